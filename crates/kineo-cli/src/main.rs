@@ -1,0 +1,3 @@
+//! The `kineo` command.
+
+fn main() {}

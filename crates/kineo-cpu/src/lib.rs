@@ -1,0 +1,1 @@
+//! A threaded SIMD renderer.

@@ -1,0 +1,3 @@
+//! Make, check, play and ship flipbook animations.
+
+pub use kineo_core::*;
