@@ -1,3 +1,5 @@
 //! Make, check, play and ship flipbook animations.
 
+pub mod write;
+
 pub use kineo_core::*;
