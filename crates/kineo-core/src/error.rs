@@ -55,3 +55,10 @@ macro_rules! ensure {
     };
 }
 pub(crate) use ensure;
+
+/// Returns an error in the setting `key` unless every number lies within ±`limit`; NaN doesn't.
+pub(crate) fn ensure_within(key: &str, numbers: &[f32], limit: f32) -> Result<()> {
+    let within = numbers.iter().all(|number| number.abs() <= limit);
+    ensure!(within, key, "{numbers:?} is out of range; give numbers from -{limit} to {limit}");
+    Ok(())
+}

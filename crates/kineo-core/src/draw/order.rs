@@ -1,0 +1,47 @@
+//! The order in which sprites are drawn.
+
+use super::{Instance, Viewpoint};
+
+/// The indices of `instances`, back to front: by their position's distance in perspective, by its
+/// depth in orthographic, and ties in the order given.
+pub fn back_to_front(instances: &[Instance], viewpoint: &Viewpoint) -> Vec<u32> {
+    let keys = instances.iter().map(|instance| descending(viewpoint.remoteness(instance.position)));
+    let mut entries: Vec<[u32; 2]> = keys.zip(0..).map(<[u32; 2]>::from).collect();
+    if !entries.is_sorted() {
+        sort_by_key(&mut entries);
+    }
+    entries.iter().map(|&[_, index]| index).collect()
+}
+
+/// An integer that is smaller for a greater float.
+#[inline]
+fn descending(value: f32) -> u32 {
+    // Adding 0 makes −0 a tie with 0.
+    let bits = (value + 0.0).to_bits();
+    if bits >> 31 == 0 { bits ^ 0x7fff_ffff } else { bits }
+}
+
+/// A stable sort of [key, index] pairs: by radix, least digit first, where there are enough to pay.
+fn sort_by_key(entries: &mut Vec<[u32; 2]>) {
+    const DIGIT_BITS: usize = 11;
+    if entries.len() < 1000 {
+        return entries.sort_unstable();
+    }
+    let digit = |key: u32, place: usize| (key as usize >> (place * DIGIT_BITS)) % (1 << DIGIT_BITS);
+    let mut counts = [[0u32; 1 << DIGIT_BITS]; 3];
+    for &[key, _] in entries.iter() {
+        for (place, counts) in counts.iter_mut().enumerate() {
+            counts[digit(key, place)] += 1;
+        }
+    }
+    let mut sorted = vec![[0; 2]; entries.len()];
+    for (place, slots) in counts.iter_mut().enumerate() {
+        slots.iter_mut().fold(0, |first, count| first + std::mem::replace(count, first));
+        for &entry in entries.iter() {
+            let slot = &mut slots[digit(entry[0], place)];
+            sorted[*slot as usize] = entry;
+            *slot += 1;
+        }
+        std::mem::swap(entries, &mut sorted);
+    }
+}

@@ -1,0 +1,88 @@
+//! A sheet with its look and its clips.
+
+use std::sync::Arc;
+
+use crate::error::ensure;
+use crate::{Clip, Error, Material, Result, Sheet};
+
+/// All that is needed to play one sheet. Clones share the sheet.
+#[derive(Clone, Debug)]
+pub struct Flipbook {
+    sheet: Arc<Sheet>,
+    material: Material,
+    /// The main clip, and then one for each of `names`.
+    clips: Vec<Clip>,
+    names: Vec<String>,
+}
+
+impl Flipbook {
+    /// A flipbook that plays `clip` unless another is named.
+    pub fn new(sheet: impl Into<Arc<Sheet>>, material: Material, clip: Clip) -> Result<Self> {
+        let sheet = sheet.into();
+        material.check()?;
+        check_cells(&clip, &sheet)?;
+        Ok(Self { sheet, material, clips: vec![clip], names: Vec::new() })
+    }
+
+    /// The same flipbook with one more named clip.
+    pub fn with_clip(mut self, name: &str, clip: Clip) -> Result<Self> {
+        ensure!(
+            self.clip_index(Some(name)).is_err(),
+            "clips",
+            "two are named {name:?}; rename one"
+        );
+        check_cells(&clip, &self.sheet).map_err(|error| error.within(name).within("clips"))?;
+        self.clips.push(clip);
+        self.names.push(name.to_owned());
+        Ok(self)
+    }
+
+    /// The sheet.
+    pub fn sheet(&self) -> &Arc<Sheet> {
+        &self.sheet
+    }
+
+    /// The look.
+    pub fn material(&self) -> &Material {
+        &self.material
+    }
+
+    /// The clip that plays when none is named.
+    pub fn main_clip(&self) -> &Clip {
+        &self.clips[0]
+    }
+
+    /// The named clips, in the order in which they were added.
+    pub fn named_clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
+        self.names.iter().map(String::as_str).zip(&self.clips[1..])
+    }
+
+    /// The clip called `name`, or the main one for `None`.
+    pub fn clip(&self, name: Option<&str>) -> Result<&Clip> {
+        Ok(&self.clips[self.clip_index(name)?])
+    }
+
+    /// The main clip, and then the named ones.
+    pub fn clips(&self) -> &[Clip] {
+        &self.clips
+    }
+
+    pub(crate) fn clip_index(&self, name: Option<&str>) -> Result<usize> {
+        let Some(name) = name else { return Ok(0) };
+        let found = self.names.iter().position(|known| known == name);
+        found.map(|index| index + 1).ok_or_else(|| {
+            let advice = match self.names.as_slice() {
+                [] => "the flipbook has no named clips".to_owned(),
+                names => format!("use one of {}", names.join(", ")),
+            };
+            Error::at("clip", format!("there is no clip {name:?}; {advice}"))
+        })
+    }
+}
+
+fn check_cells(clip: &Clip, sheet: &Sheet) -> Result<()> {
+    let (grid, last) = (sheet.grid(), sheet.grid().cells() - 1);
+    let highest = clip.settings().cells.iter().copied().max().unwrap_or(0);
+    ensure!(highest <= last, "cells", "a {grid} grid has no cell {highest}; use 0 to {last}");
+    Ok(())
+}

@@ -1,0 +1,124 @@
+//! How an image is cut into cells, which need not be a whole number of texels.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::ensure;
+use crate::image::parse_pair;
+use crate::{Error, Result, Size};
+
+/// Columns and rows of cells, numbered from 0 in reading order. Written `8x4`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    /// Cells across.
+    pub columns: u32,
+    /// Cells down.
+    pub rows: u32,
+    /// Texels at each side of the sheet, as [x, y].
+    pub margin: [u32; 2],
+    /// Texels between cells, as [x, y].
+    pub spacing: [u32; 2],
+}
+
+impl Grid {
+    /// The most cells in a sheet.
+    pub const MAX_CELLS: u32 = 65_536;
+
+    /// A grid with no margin or spacing.
+    pub const fn new(columns: u32, rows: u32) -> Self {
+        Self { columns, rows, margin: [0; 2], spacing: [0; 2] }
+    }
+
+    /// The number of cells.
+    pub const fn cells(self) -> u32 {
+        self.columns.saturating_mul(self.rows)
+    }
+
+    /// The cell that lies `step` columns and rows from `cell`, on a sheet that repeats.
+    #[inline]
+    pub fn neighbor(self, cell: u32, step: [i32; 2]) -> u32 {
+        let along = |index: u32, step: i32, count: u32| {
+            (index.cast_signed() + step).rem_euclid(count.cast_signed()).cast_unsigned()
+        };
+        along(cell / self.columns, step[1], self.rows) * self.columns
+            + along(cell % self.columns, step[0], self.columns)
+    }
+
+    fn checked(self) -> Result<Self> {
+        let most = Self::MAX_CELLS;
+        if (1..=most).contains(&self.cells()) {
+            Ok(self)
+        } else {
+            let advice = format!("give COLUMNSxROWS with 1 to {most} cells, such as 8x8");
+            Err(Error::new(format!("{self} is not a usable grid; {advice}")))
+        }
+    }
+
+    /// The cuts across and down an image of `size`.
+    pub(crate) fn cuts(self, size: Size) -> Result<[Cut; 2]> {
+        self.checked().map_err(|error| error.within("grid"))?;
+        ensure!(
+            self.columns <= size.width && self.rows <= size.height,
+            "grid",
+            "{self} is finer than the image's {size} pixels; give fewer COLUMNSxROWS"
+        );
+        let cut = |axis: usize, count: u32, length: u32| {
+            let [margin, spacing] = [self.margin[axis], self.spacing[axis]].map(u64::from);
+            let count = u64::from(count);
+            let covered = u64::from(length).saturating_sub(2 * margin + (count - 1) * spacing);
+            ensure!(
+                covered >= count,
+                if 2 * margin + count > length.into() { "margin" } else { "spacing" },
+                "it leaves no texels for {self} cells in a {size} image; make it smaller"
+            );
+            Ok(Cut { count, margin, spacing, covered })
+        };
+        Ok([cut(0, self.columns, size.width)?, cut(1, self.rows, size.height)?])
+    }
+}
+
+impl fmt::Display for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}", self.columns, self.rows)
+    }
+}
+
+impl FromStr for Grid {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let [columns, rows] = parse_pair(text).ok_or_else(|| {
+            Error::new(format!("{text:?} is not a grid; write COLUMNSxROWS, such as 8x8"))
+        })?;
+        Self::new(columns, rows).checked()
+    }
+}
+
+/// A grid along one axis of an image, in texels.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Cut {
+    count: u64,
+    margin: u64,
+    spacing: u64,
+    /// The length of all cells together.
+    covered: u64,
+}
+
+impl Cut {
+    pub(crate) fn exact_length(self) -> f32 {
+        self.covered as f32 / self.count as f32
+    }
+
+    pub(crate) fn whole_length(self) -> u32 {
+        (self.covered / self.count) as u32
+    }
+
+    /// Where cut-out `index` starts, and how far past that (±0.5) the exact cell does.
+    pub(crate) fn start(self, index: u32) -> (u32, f32) {
+        let index = u64::from(index);
+        let exact_times_count = index * self.covered;
+        let rounded = (2 * exact_times_count + self.count) / (2 * self.count);
+        let excess = exact_times_count as f64 / self.count as f64 - rounded as f64;
+        ((self.margin + index * self.spacing + rounded) as u32, excess as f32)
+    }
+}

@@ -1,0 +1,7 @@
+//! What the tests of Kineo's renderers share.
+
+mod compare;
+mod random;
+
+pub use compare::{assert_matches, assert_matches_reference};
+pub use random::{random_clip, random_scene};
