@@ -1,0 +1,114 @@
+//! Flipbooks as this renderer reads them, with texels that are laid out when first needed.
+
+use std::collections::HashMap;
+use std::sync::{Arc, OnceLock};
+
+use glam::Vec2;
+use kineo_core::draw::{NEAREST_NUDGE, Tiling};
+use kineo_core::{Blend, ColorSpace, Filter, Flipbook, Material, Scene, Sheet, Wrap};
+
+use crate::plane::{Plane, SUBTEXELS};
+
+/// The looks of the scene that was drawn last.
+#[derive(Default)]
+pub(crate) struct Looks {
+    looks: Vec<Look>,
+    /// The scene's flipbooks revision and colour space.
+    made_for: (u64, ColorSpace),
+}
+
+impl Looks {
+    /// A look for each flipbook of `scene`. Texels of sheets that it no longer has are freed.
+    pub(crate) fn of(&mut self, scene: &Scene) -> &[Look] {
+        let space = scene.view().color_space;
+        if self.made_for != (scene.flipbooks_revision(), space) {
+            self.made_for = (scene.flipbooks_revision(), space);
+            let mut known =
+                self.looks.drain(..).map(|look| (look.texels.key, look.texels)).collect();
+            let looks = scene.flipbooks().iter().map(|book| Look::new(book, space, &mut known));
+            self.looks = looks.collect();
+        }
+        &self.looks
+    }
+}
+
+pub(crate) struct Look {
+    pub(crate) material: Material,
+    pub(crate) tiling: Tiling,
+    /// Texels of level 0 for each unit of quad coordinates.
+    pub(crate) texels_per_quad: Vec2,
+    pub(crate) last_level: u32,
+    /// 1 if it covers what is behind it, and 0 if it adds to it.
+    pub(crate) cover: f32,
+    /// Takes a texel coordinate to a sample position, once both are in subtexels.
+    pub(crate) sample_offset: f32,
+    /// The bits of a sample position that weigh texels.
+    pub(crate) weight_bits: u32,
+    texels: Arc<Texels>,
+}
+
+/// Every level of every cell of a sheet.
+struct Texels {
+    key: TexelsKey,
+    sheet: Arc<Sheet>,
+    /// All cells at level 0, then at level 1, and so on.
+    planes: Vec<OnceLock<Plane>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct TexelsKey {
+    /// Unique, since [`Texels`] keeps the sheet alive.
+    sheet_address: usize,
+    space: ColorSpace,
+    repeats: [bool; 2],
+}
+
+impl Look {
+    fn new(
+        flipbook: &Flipbook,
+        space: ColorSpace,
+        known: &mut HashMap<TexelsKey, Arc<Texels>>,
+    ) -> Self {
+        let (sheet, material) = (flipbook.sheet(), *flipbook.material());
+        let tiling = Tiling::new(&material);
+        let repeats = tiling.tiles.map(|tiles| tiles > 1 && material.wrap == Wrap::Cell);
+        let key = TexelsKey { sheet_address: Arc::as_ptr(sheet).addr(), space, repeats };
+        let texels = known.entry(key).or_insert_with(|| {
+            let planes = (0..sheet.grid().cells() * sheet.mip_levels()).map(|_| OnceLock::new());
+            Arc::new(Texels { key, sheet: sheet.clone(), planes: planes.collect() })
+        });
+        let is_nearest = material.filter == Filter::Nearest;
+        Self {
+            material,
+            tiling,
+            texels_per_quad: Vec2::from(tiling.scale) * Vec2::from(sheet.exact_cell_size()),
+            last_level: if is_nearest { 0 } else { sheet.mip_levels() - 1 },
+            cover: if material.blend == Blend::Additive { 0.0 } else { 1.0 },
+            // Both step over the plane's border. Filtering starts half a texel back, and rounds.
+            sample_offset: if is_nearest {
+                (1.0 + NEAREST_NUDGE) * SUBTEXELS
+            } else {
+                0.5 * SUBTEXELS + 0.5
+            },
+            weight_bits: if is_nearest { 0 } else { SUBTEXELS as u32 - 1 },
+            texels: texels.clone(),
+        }
+    }
+
+    /// The cell that `tile` shows while `playing` does.
+    #[inline]
+    pub(crate) fn cell_in(&self, tile: [i32; 2], playing: u32) -> u32 {
+        let step = [self.tiling.first_tile[0] + tile[0], self.tiling.first_tile[1] + tile[1]];
+        match self.material.wrap {
+            Wrap::Sheet if step != [0, 0] => self.texels.sheet.grid().neighbor(playing, step),
+            _ => playing,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn plane(&self, cell: u32, level: u32) -> &Plane {
+        let Texels { key, sheet, planes } = &*self.texels;
+        planes[(level * sheet.grid().cells() + cell) as usize]
+            .get_or_init(|| Plane::new(sheet, cell, level, key.space, key.repeats))
+    }
+}
