@@ -25,20 +25,18 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let channels = Channels::new(queue.is_opaque());
 
     let mut start = png::header(queue.size(), channels);
-    let plays = queue.timing().plays().count().min(i32::MAX as u32);
+    let plays = queue.timing().plays().count(i32::MAX.cast_unsigned())?;
     push_chunk(
         &mut start,
         b"acTL",
         &[&(schedule.len() as u32).to_be_bytes(), &plays.to_be_bytes()],
     );
-    let mut end = Vec::new();
-    push_chunk(&mut end, b"IEND", &[]);
 
     let mut file = staging::open(draft)?;
     file.write_all(&start)?;
     let encode = |job| frame_chunks(&job, per_second, channels);
     queue.encode(&schedule, encode, |chunks| Ok(file.write_all(&chunks)?))?;
-    file.write_all(&end)?;
+    file.write_all(png::END)?;
     file.flush()?;
     Ok(schedule.report(file.stream_position()?))
 }

@@ -65,7 +65,7 @@ pub struct Report {
     pub frames: u64,
     /// Frames of the source that were left out, being shorter than the format can show.
     pub dropped: u64,
-    /// How long one play lasts.
+    /// How long one play lasts, or all of a video.
     pub length: Time,
     /// The size of the file, of all the numbered files, or of the raw stream.
     pub bytes: u64,
@@ -73,11 +73,15 @@ pub struct Report {
     pub matted: bool,
 }
 
-/// Writes `frames` to `path`, in the format that its name asks for.
+/// Writes `frames` to `path`, in the format that its name asks for. `-` is standard output.
 pub fn save(frames: &mut dyn Frames, path: impl AsRef<Path>) -> Result<Report, Error> {
     let path = path.as_ref();
     let format = Format::from_path(path)?;
-    let (staged, report) = stage(frames, path, format, |_| ControlFlow::Continue(()))?;
+    let carry_on = |_| ControlFlow::Continue(());
+    if format == Format::Raw {
+        return raw(frames, io::stdout().lock(), carry_on);
+    }
+    let (staged, report) = stage(frames, path, format, carry_on)?;
     staged.commit()?;
     Ok(report)
 }
@@ -91,6 +95,7 @@ pub fn stage(
     format: Format,
     mut progress: impl FnMut(Progress) -> ControlFlow<()>,
 ) -> Result<(Staged, Report), Error> {
+    frames.size().checked().map_err(|error| staging::refuse(path, &error.message))?;
     let staged = match format {
         Format::Numbered => numbered::stage_folder(path, frames.timing().frames())?,
         _ => Staged::file(path)?,

@@ -20,6 +20,28 @@ fn number(name: &str) -> Option<u64> {
     name.strip_prefix("frame_")?.strip_suffix(".png")?.parse().ok()
 }
 
+/// The end of a frame's file: a comment with a checksum of its `name` and of the `body` before it.
+/// A frame that someone has edited or renamed no longer matches, and so is theirs.
+fn seal(name: &str, body: &[u8]) -> Vec<u8> {
+    let checksum = crc32fast::hash(name.as_bytes()) ^ crc32fast::hash(body);
+    let mut end = Vec::new();
+    png::push_chunk(
+        &mut end,
+        b"tEXt",
+        &[format!("Comment\0Kineo frame {checksum:08x}").as_bytes()],
+    );
+    end.extend(png::END);
+    end
+}
+
+fn is_sealed(path: &Path, name: &str) -> bool {
+    path.is_file()
+        && fs::read(path).is_ok_and(|file| {
+            let (body, end) = file.split_at(file.len().saturating_sub(seal(name, &[]).len()));
+            end == seal(name, body)
+        })
+}
+
 /// Stages a folder for `frames` frames, marking the frames of earlier runs that they won't replace.
 pub(super) fn stage_folder(path: &Path, frames: u64) -> Result<Staged, Error> {
     let mut staged = Staged::folder(path)?;
@@ -32,10 +54,11 @@ pub(super) fn stage_folder(path: &Path, frames: u64) -> Result<Staged, Error> {
         let found = file.file_name().unwrap_or_default().to_string_lossy();
         let Some(number) = number(&found) else { continue };
         let is_replaced = number < frames && found == name(number, frames);
-        match (png::is_ours(&file), is_replaced) {
+        match (is_sealed(&file, &found), is_replaced) {
             (true, false) => staged.remove_on_commit(file),
             (false, true) => {
-                let reason = "Kineo didn't write this file; move it or choose another folder";
+                let reason =
+                    "this file was edited or isn't Kineo's; move it or choose another folder";
                 return Err(staging::refuse(&file, reason));
             }
             _ => {}
@@ -47,8 +70,11 @@ pub(super) fn stage_folder(path: &Path, frames: u64) -> Result<Staged, Error> {
 pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let schedule = Schedule::every_frame(queue.timing());
     let save = |job: Job<Image>| {
-        let file = png::encode_png(&job.frame);
-        fs::write(draft.join(name(job.number, schedule.len())), &file).map(|()| file.len() as u64)
+        let name = name(job.number, schedule.len());
+        let mut file = png::encode_png(&job.frame);
+        file.truncate(file.len() - png::END.len());
+        file.extend(seal(&name, &file));
+        fs::write(draft.join(name), &file).map(|()| file.len() as u64)
     };
     let mut bytes = 0;
     queue.encode(&schedule, save, |saved| {

@@ -15,9 +15,10 @@ use super::region::Region;
 use super::schedule::Schedule;
 
 const SIGNATURE: &[u8] = b"\x89PNG\r\n\x1a\n";
-/// The text chunk that follows the header of every PNG written here.
-const SOFTWARE: &[u8] = b"Software\0Kineo";
-const DEFLATE_LEVEL: i32 = 2;
+/// The empty chunk that ends every file, with its checksum.
+pub(super) const END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
+/// Below this, pixel art and smooth smoke come out a tenth larger or more.
+const DEFLATE_LEVEL: i32 = 6;
 
 /// What is stored for each pixel.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,7 +38,7 @@ pub fn encode_png(image: &Image) -> Vec<u8> {
     let mut file = header(image.size(), Channels::Rgba);
     let rows = compress(image, Region::whole(image.size()), Channels::Rgba);
     push_chunk(&mut file, b"IDAT", &[&rows]);
-    push_chunk(&mut file, b"IEND", &[]);
+    file.extend(END);
     file
 }
 
@@ -58,17 +59,7 @@ pub(super) fn header(size: Size, channels: Channels) -> Vec<u8> {
     let [width, height] = [size.width, size.height].map(u32::to_be_bytes);
     let mut file = SIGNATURE.to_vec();
     push_chunk(&mut file, b"IHDR", &[&width, &height, &[8, colour_type, 0, 0, 0]]);
-    push_chunk(&mut file, b"tEXt", &[SOFTWARE]);
     file
-}
-
-/// Whether the file at `path` begins as [`header`] begins one.
-pub(super) fn is_ours(path: &Path) -> bool {
-    use std::io::Read;
-    // The signature, the whole header chunk, and the text chunk's length and name come first.
-    let mut start = [0; SIGNATURE.len() + 25 + 8 + SOFTWARE.len()];
-    let read = || std::fs::File::open(path)?.read_exact(&mut start);
-    path.is_file() && { read }().is_ok() && start.ends_with(SOFTWARE)
 }
 
 /// Appends a chunk whose data is `parts`, end to end.

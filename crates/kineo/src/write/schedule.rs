@@ -48,15 +48,10 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    /// Every frame once, for outputs that hold no times.
+    /// Every frame once, and for one unit of whatever clock.
     pub(super) fn every_frame(timing: &Timing) -> Self {
         let shots = (0..timing.frames()).map(|frame| Shot { frame, delay: 1 }).collect();
         Self { shots, dropped: 0, length: timing.length() }
-    }
-
-    /// Every frame for one unit of `clock`.
-    pub(super) fn steady(timing: &Timing, clock: Clock) -> Self {
-        Self { length: clock.time_of(timing.frames()), ..Self::every_frame(timing) }
     }
 
     /// The frames that `clock` has time to show, with the whole length kept.
@@ -69,6 +64,13 @@ impl Schedule {
         let length = clock.time_of(shots.iter().map(|shot| shot.delay).sum());
         let shots = shots.into_iter().flat_map(|shot| split(shot, clock.longest)).collect();
         Self { shots, dropped, length }
+    }
+
+    /// These shots `plays` times over, for a format that has no loop count.
+    pub(super) fn repeated(self, plays: u32, clock: Clock) -> Self {
+        let shots = self.shots.repeat(plays as usize);
+        let length = clock.time_of(shots.iter().map(|shot| shot.delay).sum());
+        Self { shots, length, ..self }
     }
 
     pub(super) fn len(&self) -> u64 {

@@ -5,6 +5,8 @@ use std::num::NonZeroU32;
 use kineo_core::{Error, Rate, Result, Time};
 use num_integer::Integer;
 
+use super::error::Fault;
+
 const TICKS_PER_SECOND: u128 = Time::TICKS_PER_SECOND as u128;
 
 /// How often an animation plays before it holds its last frame.
@@ -21,11 +23,14 @@ impl Plays {
     /// One play, and then a hold.
     pub const ONCE: Self = Self::Times(NonZeroU32::MIN);
 
-    /// The count as APNG and WebP store it, where 0 is for ever.
-    pub(super) fn count(self) -> u32 {
+    /// The number of plays, or 0 for ever, for a format that can count to `most`.
+    pub(super) fn count(self, most: u32) -> Result<u32, Fault> {
         match self {
-            Self::Forever => 0,
-            Self::Times(count) => count.get(),
+            Self::Forever => Ok(0),
+            Self::Times(count) if count.get() <= most => Ok(count.get()),
+            Self::Times(count) => Err(Fault::Refused(format!(
+                "this output can't hold {count} plays; ask for at most {most}, or let it loop"
+            ))),
         }
     }
 }
@@ -128,6 +133,12 @@ impl Timing {
     /// How long one play lasts.
     pub fn length(&self) -> Time {
         self.start(self.frames())
+    }
+
+    /// The most plays that can be written out end to end within the limits of one.
+    pub(super) fn most_plays_in_full(&self) -> u32 {
+        let by_time = u128::from(Self::MAX_HOURS) * 3600 * self.quanta_per_second / self.end;
+        by_time.min((Self::MAX_FRAMES / self.frames()).into()) as u32
     }
 
     pub(super) fn quanta_per_second(&self) -> u128 {

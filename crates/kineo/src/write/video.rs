@@ -29,7 +29,7 @@ pub(super) fn write(
     draft: &Path,
     container: Container,
 ) -> Result<Report, Fault> {
-    let (clock, schedule) = steady_schedule(queue.timing());
+    let (clock, schedule) = steady_schedule(queue.timing())?;
     let Size { width, height } = queue.size();
     let size = match container {
         Container::Mp4 => Size::new(width.next_multiple_of(2), height.next_multiple_of(2)),
@@ -70,19 +70,20 @@ pub(super) fn write(
 }
 
 /// A clock whose unit is one frame of the video, and how many of those each shot fills.
-fn steady_schedule(timing: &Timing) -> (Clock, Schedule) {
+fn steady_schedule(timing: &Timing) -> Result<(Clock, Schedule), Fault> {
     let second = timing.quanta_per_second();
-    let clock = |length: u128| {
-        let common = second.gcd(&length);
-        Clock { units: second / common, seconds: length / common, shortest: 1, longest: u64::MAX }
+    let even = timing.even_length();
+    let length = even.unwrap_or_else(|| timing.common_length().max(second / MAX_STEADY_RATE));
+    let common = second.gcd(&length);
+    let clock =
+        Clock { units: second / common, seconds: length / common, shortest: 1, longest: u64::MAX };
+    let play = match even {
+        Some(_) => Schedule::every_frame(timing),
+        None => Schedule::fitted(timing, clock),
     };
-    match timing.even_length() {
-        Some(length) => (clock(length), Schedule::steady(timing, clock(length))),
-        None => {
-            let clock = clock(timing.common_length().max(second / MAX_STEADY_RATE));
-            (clock, Schedule::fitted(timing, clock))
-        }
-    }
+    // A video can't ask to be repeated, so counted plays are written out. A loop is left to the player.
+    let plays = timing.plays().count(timing.most_plays_in_full())?.max(1);
+    Ok((clock, play.repeated(plays, clock)))
 }
 
 fn command(draft: &Path, container: Container, size: Size, clock: Clock, alpha: bool) -> Command {

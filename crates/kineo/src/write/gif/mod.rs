@@ -18,12 +18,17 @@ use super::error::Fault;
 use super::queue::{Job, Queue};
 use super::region::Region;
 use super::schedule::{Clock, Schedule};
-use super::{Plays, Report, staging};
+use super::{Report, staging};
 use census::{Alpha, Census, Tally};
 use palette::Palette;
 
 pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let schedule = Schedule::fitted(queue.timing(), Clock::for_browsers(100, u16::MAX.into()));
+    // The file counts the plays after the first, and says nothing if there are none.
+    let repeat = match queue.timing().plays().count(1 << 16)? {
+        0 => Repeat::Infinite,
+        plays => Repeat::Finite((plays - 1) as u16),
+    };
     queue.passes = 2;
     let mut census = Census::default();
     let tally = |job: Job<Image>| Tally::of(&job.frame);
@@ -37,13 +42,8 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let Size { width, height } = queue.size();
     let table = shared.as_ref().map_or(Vec::new(), Palette::table);
     let mut encoder = Encoder::new(staging::open(draft)?, width as u16, height as u16, &table)?;
-    // The file counts the plays after the first, and says nothing if there are none.
-    match queue.timing().plays() {
-        Plays::Forever => encoder.set_repeat(Repeat::Infinite)?,
-        Plays::ONCE => {}
-        Plays::Times(plays) => {
-            encoder.set_repeat(Repeat::Finite((plays.get() - 1).try_into().unwrap_or(u16::MAX)))?;
-        }
+    if repeat != Repeat::Finite(0) {
+        encoder.set_repeat(repeat)?;
     }
     let encode = |job: Job<Picture>| {
         let mut frame = match &shared {

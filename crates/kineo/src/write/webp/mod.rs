@@ -32,7 +32,7 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     }
     let schedule = Schedule::fitted(queue.timing(), Clock::for_browsers(1000, MAX_DELAY));
     let flags = if queue.is_opaque() { ANIMATED } else { ANIMATED | HAS_ALPHA };
-    let plays = u16::try_from(queue.timing().plays().count()).unwrap_or(u16::MAX);
+    let plays = queue.timing().plays().count(u16::MAX.into())? as u16;
 
     let mut file = staging::open(draft)?;
     let canvas = chunk(b"VP8X", &[&[flags, 0, 0, 0], &extent(size)]);
