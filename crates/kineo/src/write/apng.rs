@@ -9,7 +9,7 @@ use kineo_core::Image;
 use num_integer::Integer;
 
 use super::error::Fault;
-use super::png::{self, Channels, push_chunk};
+use super::png::{self, Channels, Deflater, push_chunk};
 use super::queue::{Job, Queue};
 use super::region::Region;
 use super::schedule::{Clock, Schedule};
@@ -34,7 +34,8 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
 
     let mut file = staging::open(draft)?;
     file.write_all(&start)?;
-    let encode = |job| frame_chunks(&job, per_second, channels);
+    let mut deflater = Deflater::default();
+    let encode = move |job| frame_chunks(&job, per_second, channels, &mut deflater);
     queue.encode(&schedule, encode, |chunks| Ok(file.write_all(&chunks)?))?;
     file.write_all(png::END)?;
     file.flush()?;
@@ -48,7 +49,12 @@ fn exact_units(timing: &Timing) -> Option<u16> {
     u16::try_from(timing.quanta_per_second() / unit).ok()
 }
 
-fn frame_chunks(job: &Job<Image>, per_second: u16, channels: Channels) -> Vec<u8> {
+fn frame_chunks(
+    job: &Job<Image>,
+    per_second: u16,
+    channels: Channels,
+    deflater: &mut Deflater,
+) -> Vec<u8> {
     let region = Region::changed(job);
     let Region { origin: [x, y], size } = region;
     // Control and data chunks share one sequence, in which the first frame's data has no number.
@@ -59,10 +65,10 @@ fn frame_chunks(job: &Job<Image>, per_second: u16, channels: Channels) -> Vec<u8
     let mut chunks = Vec::new();
     let control = [place.as_flattened(), delay.as_flattened(), &[DISPOSE_NONE, BLEND_SOURCE]];
     push_chunk(&mut chunks, b"fcTL", &control);
-    let rows = png::compress(&job.frame, region, channels);
+    let rows = deflater.compress(&job.frame, region, channels);
     match job.number {
-        0 => push_chunk(&mut chunks, b"IDAT", &[&rows]),
-        _ => push_chunk(&mut chunks, b"fdAT", &[&sequence.to_be_bytes(), &rows]),
+        0 => push_chunk(&mut chunks, b"IDAT", &[rows]),
+        _ => push_chunk(&mut chunks, b"fdAT", &[&sequence.to_be_bytes(), rows]),
     }
     chunks
 }

@@ -69,10 +69,10 @@ pub(super) fn stage_folder(path: &Path, frames: u64) -> Result<Staged, Error> {
 
 pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let schedule = Schedule::every_frame(queue.timing());
-    let save = |job: Job<Image>| {
-        let name = name(job.number, schedule.len());
-        let mut file = png::encode_png(&job.frame);
-        file.truncate(file.len() - png::END.len());
+    let (frames, mut deflater) = (schedule.len(), png::Deflater::default());
+    let save = move |job: Job<Image>| {
+        let name = name(job.number, frames);
+        let mut file = deflater.unended_still(&job.frame);
         file.extend(seal(&name, &file));
         fs::write(draft.join(name), &file).map(|()| file.len() as u64)
     };

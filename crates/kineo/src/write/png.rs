@@ -2,7 +2,6 @@
 //!
 //! The format: <https://www.w3.org/TR/png-3/>.
 
-use std::cell::RefCell;
 use std::path::Path;
 
 use kineo_core::{Image, Size};
@@ -35,9 +34,7 @@ impl Channels {
 
 /// `image` as the bytes of an RGBA PNG file. Every pixel is kept, even the colour under alpha 0.
 pub fn encode_png(image: &Image) -> Vec<u8> {
-    let mut file = header(image.size(), Channels::Rgba);
-    let rows = compress(image, Region::whole(image.size()), Channels::Rgba);
-    push_chunk(&mut file, b"IDAT", &[&rows]);
+    let mut file = Deflater::default().unended_still(image);
     file.extend(END);
     file
 }
@@ -65,7 +62,8 @@ pub(super) fn header(size: Size, channels: Channels) -> Vec<u8> {
 /// Appends a chunk whose data is `parts`, end to end.
 pub(super) fn push_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
     let length: usize = parts.iter().map(|part| part.len()).sum();
-    file.reserve(length + 12);
+    // With room for a comment and the end, which would otherwise double a large file's buffer.
+    file.reserve(length + 128);
     file.extend((length as u32).to_be_bytes());
     let start = file.len();
     file.extend(name);
@@ -73,27 +71,43 @@ pub(super) fn push_chunk(file: &mut Vec<u8>, name: &[u8; 4], parts: &[&[u8]]) {
     file.extend(crc32fast::hash(&file[start..]).to_be_bytes());
 }
 
-/// The rows of `region`, filtered and deflated.
-pub(super) fn compress(image: &Image, region: Region, channels: Channels) -> Vec<u8> {
-    thread_local! {
-        static COMPRESSOR: RefCell<Compressor> = RefCell::new(Compressor::new(
-            CompressionLvl::new(DEFLATE_LEVEL).expect("levels run from 0 to 12"),
-        ));
-    }
-    let filtered = filter(image, region, channels);
-    COMPRESSOR.with_borrow_mut(|compressor| {
-        let mut deflated = vec![0; compressor.zlib_compress_bound(filtered.len())];
-        let length = compressor.zlib_compress(&filtered, &mut deflated).expect("within the bound");
-        deflated.truncate(length);
-        deflated
-    })
+/// Compresses pictures, in buffers that it keeps so that a long run doesn't fragment the heap.
+#[derive(Clone, Default)]
+pub(super) struct Deflater {
+    filtered: Vec<u8>,
+    deflated: Vec<u8>,
 }
 
-/// Each row as a filter's number and the errors of its predictions.
-fn filter(image: &Image, region: Region, channels: Channels) -> Vec<u8> {
+impl Deflater {
+    /// All of a still's file but its [`END`].
+    pub(super) fn unended_still(&mut self, image: &Image) -> Vec<u8> {
+        let mut file = header(image.size(), Channels::Rgba);
+        let rows = self.compress(image, Region::whole(image.size()), Channels::Rgba);
+        push_chunk(&mut file, b"IDAT", &[rows]);
+        file
+    }
+
+    /// The rows of `region`, filtered and deflated.
+    pub(super) fn compress(&mut self, image: &Image, region: Region, channels: Channels) -> &[u8] {
+        filter(image, region, channels, &mut self.filtered);
+        let level = CompressionLvl::new(DEFLATE_LEVEL).expect("levels run from 0 to 12");
+        let mut compressor = Compressor::new(level);
+        let bound = compressor.zlib_compress_bound(self.filtered.len());
+        if self.deflated.len() < bound {
+            // Unlike a resize, this touches no memory until it is used.
+            self.deflated = vec![0; bound];
+        }
+        let length = compressor.zlib_compress(&self.filtered, &mut self.deflated);
+        &self.deflated[..length.expect("within the bound")]
+    }
+}
+
+/// Sets `filtered` to each row as a filter's number and the errors of its predictions.
+fn filter(image: &Image, region: Region, channels: Channels, filtered: &mut Vec<u8>) {
     let step = channels as usize;
     let length = region.size.width as usize * step;
-    let mut filtered = Vec::with_capacity((length + 1) * region.size.height as usize);
+    filtered.clear();
+    filtered.reserve_exact((length + 1) * region.size.height as usize);
     // Both rows begin with a pixel of zeros, which is what lies left of the first.
     let (mut above, mut current) = (vec![0; step + length], vec![0; step + length]);
     let mut errors = [(); 3].map(|()| vec![0; length]);
@@ -121,7 +135,6 @@ fn filter(image: &Image, region: Region, channels: Channels) -> Vec<u8> {
         filtered.extend_from_slice(errors);
         std::mem::swap(&mut above, &mut current);
     }
-    filtered
 }
 
 #[inline]

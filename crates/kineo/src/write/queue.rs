@@ -71,10 +71,12 @@ impl<'a> Queue<'a> {
     }
 
     /// Runs `encode` on the shots in parallel, and hands its results to `write` in order.
+    ///
+    /// Each thread has its own clone of `encode`, which can keep buffers from one shot to the next.
     pub(super) fn encode<T: From<Image> + Send + Sync, R: Send>(
         &mut self,
         schedule: &Schedule,
-        encode: impl Fn(Job<T>) -> R + Sync,
+        encode: impl FnMut(Job<T>) -> R + Clone + Send,
         mut write: impl FnMut(R) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         let frame_bytes = (self.size().area() * 4).max(1);
@@ -89,7 +91,8 @@ impl<'a> Queue<'a> {
             // Owned here so that any return hangs up, which ends the threads.
             let jobs = jobs;
             for _ in 0..threads {
-                std::thread::Builder::new().spawn_scoped(scope, || {
+                let mut encode = encode.clone();
+                std::thread::Builder::new().spawn_scoped(scope, move || {
                     while let Some((job, reply)) = next_job() {
                         // No one is listening after a fault.
                         _ = reply.send(encode(job));
@@ -107,11 +110,13 @@ impl<'a> Queue<'a> {
                     let frame = Arc::new(T::from(self.pull(frame)?));
                     let previous = previous.replace(Arc::clone(&frame));
                     let (reply, result) = mpsc::sync_channel(1);
+                    // The window holds on to its frames, so that it is always full and they are freed
+                    // in order. Peak memory would otherwise creep up with each unlucky interleaving.
+                    in_flight.push_back((result, previous.clone()));
                     let job = Job { number, delay, frame, previous };
                     jobs.send((job, reply)).expect("the inbox outlives this scope");
-                    in_flight.push_back(result);
                 }
-                let Some(result) = in_flight.pop_front() else { return Ok(()) };
+                let Some((result, _frame)) = in_flight.pop_front() else { return Ok(()) };
                 write(result.recv().expect("an encoder panicked"))?;
                 self.step(schedule)?;
             }

@@ -3,7 +3,7 @@
 
 use std::ffi::c_int;
 
-use kineo_core::Image;
+use kineo_core::Size;
 use libwebp_sys::{WebPConfig, WebPEncode, WebPPicture, WebPPictureFree};
 
 use crate::write::error::Fault;
@@ -12,21 +12,21 @@ use crate::write::error::Fault;
 const FILE_HEADER: usize = 12;
 
 /// The chunk, with its name, length and padding. Colour under alpha 0 is kept.
-pub(super) fn encode(image: Image) -> Result<Vec<u8>, Fault> {
+pub(super) fn encode(argb: &mut [u32], size: Size) -> Result<Vec<u8>, Fault> {
+    assert_eq!(argb.len(), size.area());
     let mismatch = |()| Fault::Refused("the libwebp in use is of another version".into());
     let mut config = WebPConfig::new().map_err(mismatch)?;
     config.lossless = 1;
     config.exact = 1;
+    // The least effort is several times quicker than the default, and on sprites within 10% of its size.
     config.method = 0;
     config.quality = 0.0;
 
-    let mut argb: Vec<u32> =
-        image.pixels().iter().map(|&[r, g, b, a]| u32::from_be_bytes([a, r, g, b])).collect();
     let mut file = Vec::<u8>::new();
     let mut picture = WebPPicture::new().map_err(mismatch)?;
     picture.use_argb = 1;
-    picture.width = image.size().width as c_int;
-    picture.height = image.size().height as c_int;
+    picture.width = size.width as c_int;
+    picture.height = size.height as c_int;
     picture.argb = argb.as_mut_ptr();
     picture.argb_stride = picture.width;
     picture.writer = Some(append);

@@ -41,7 +41,9 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     let start = chunk(b"RIFF", &[b"WEBP", &canvas, &animation]);
     file.write_all(&start)?;
     let mut bytes = start.len() as u32;
-    queue.encode(&schedule, frame_chunk, |frame| {
+    let mut argb = Vec::new();
+    let encode = move |job| frame_chunk(&job, &mut argb);
+    queue.encode(&schedule, encode, |frame| {
         let frame = frame?;
         bytes = bytes.checked_add(frame.len() as u32).ok_or_else(|| {
             Fault::Refused("a WebP holds at most 4 GB; shorten it, or use .apng or .webm".into())
@@ -56,9 +58,15 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
     Ok(schedule.report(bytes.into()))
 }
 
-fn frame_chunk(job: Job<Image>) -> Result<Vec<u8>, Fault> {
-    let Region { origin, size } = Region::changed(&job).with_even_origin();
-    let picture = lossless::encode(job.frame.crop(origin, size))?;
+/// `argb` is a buffer to reuse.
+fn frame_chunk(job: &Job<Image>, argb: &mut Vec<u32>) -> Result<Vec<u8>, Fault> {
+    let Region { origin, size } = Region::changed(job).with_even_origin();
+    argb.clear();
+    argb.reserve_exact(size.area());
+    for row in job.frame.rows_of(origin, size) {
+        argb.extend(row.iter().map(|&[r, g, b, a]| u32::from_be_bytes([a, r, g, b])));
+    }
+    let picture = lossless::encode(argb, size)?;
     let [x, y] = origin.map(|offset| u24(offset / 2));
     let delay = u24(job.delay as u32);
     Ok(chunk(b"ANMF", &[&x, &y, &extent(size), &delay, &[OVERWRITE_AND_KEEP], &picture]))
