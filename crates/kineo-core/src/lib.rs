@@ -25,6 +25,7 @@ pub mod draw;
 mod error;
 mod flipbook;
 mod fog;
+pub mod gpu;
 mod grid;
 mod image;
 mod material;

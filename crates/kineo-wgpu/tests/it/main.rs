@@ -1,0 +1,3 @@
+//! Tests that run the real shaders. They fail if there is no adapter.
+
+mod reference;
