@@ -32,9 +32,14 @@ pub enum Pace {
     Durations(Vec<Time>),
 }
 
+impl Pace {
+    /// The rate of a clip that states none.
+    pub const DEFAULT_FPS: Rate = Rate::whole(30);
+}
+
 impl Default for Pace {
     fn default() -> Self {
-        Self::Fps(Rate::whole(30))
+        Self::Fps(Self::DEFAULT_FPS)
     }
 }
 

@@ -70,14 +70,16 @@ impl Flipbook {
     pub(crate) fn clip_index(&self, name: Option<&str>) -> Result<usize> {
         let Some(name) = name else { return Ok(0) };
         let found = self.names.iter().position(|known| known == name);
-        found.map(|index| index + 1).ok_or_else(|| {
-            let advice = match self.names.as_slice() {
-                [] => "the flipbook has no named clips".to_owned(),
-                names => format!("use one of {}", names.join(", ")),
-            };
-            Error::at("clip", format!("there is no clip {name:?}; {advice}"))
-        })
+        found.map(|index| index + 1).ok_or_else(|| no_such_clip(name, &self.names))
     }
+}
+
+pub(crate) fn no_such_clip(name: &str, names: &[String]) -> Error {
+    let advice = match names {
+        [] => "the flipbook has no named clips".to_owned(),
+        names => format!("use one of {}", names.join(", ")),
+    };
+    Error::at("clip", format!("there is no clip {name:?}; {advice}"))
 }
 
 fn check_cells(clip: &Clip, sheet: &Sheet) -> Result<()> {

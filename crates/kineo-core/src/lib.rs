@@ -23,6 +23,8 @@ mod clock;
 mod color;
 pub mod draw;
 mod error;
+#[cfg(feature = "serde")]
+pub mod file;
 mod flipbook;
 mod fog;
 pub mod gpu;

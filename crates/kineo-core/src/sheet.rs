@@ -100,6 +100,11 @@ impl Sheet {
     ///
     /// A cell is empty if all its alpha is 0, or if it is black in an opaque sheet.
     pub fn used_cells(&self) -> u32 {
+        self.last_used(0..self.grid.cells()).map_or(1, |last| last + 1)
+    }
+
+    /// The last of `cells` that isn't empty, in the sense of [`Sheet::used_cells`].
+    pub fn last_used(&self, mut cells: std::ops::Range<u32>) -> Option<u32> {
         let is_opaque = std::cell::LazyCell::new(|| self.is_opaque());
         let is_clear = |texel: [u8; 4]| match self.alpha {
             Alpha::Straight => texel[3] == 0,
@@ -111,7 +116,7 @@ impl Sheet {
         let is_empty = |&cell: &u32| {
             self.all_texels(cell, is_clear) || self.all_texels(cell, is_black) && *is_opaque
         };
-        (1..self.grid.cells()).rfind(|cell| !is_empty(cell)).map_or(1, |last| last + 1)
+        cells.rfind(|cell| !is_empty(cell))
     }
 
     fn all_texels(&self, cell: u32, holds: impl Fn([u8; 4]) -> bool) -> bool {

@@ -1,5 +1,28 @@
 //! Make, check, play and ship flipbook animations.
+//!
+//! Open a sheet, record a cycle, and save it as a GIF:
+//!
+//! ```
+//! # let folder = tempfile::tempdir()?;
+//! # let sheet = concat!(env!("CARGO_MANIFEST_DIR"), "/../../samples/fire.png");
+//! # let gif = folder.path().join("fire.gif");
+//! let fire = kineo::open(sheet)?;
+//! let report = fire.save(gif)?;
+//! assert_eq!(report.frames, 64);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+//!
+//! Data flows one way. [`read`] turns files into a [`Flipbook`] or a [`Scene`], [`record`] turns
+//! those into frames, and [`mod@write`] turns frames into files. A [`Render`] does the last two.
 
+mod failure;
+pub mod read;
+pub mod record;
+mod render;
 pub mod write;
 
+pub use failure::Failure;
 pub use kineo_core::*;
+pub use kineo_cpu::CpuRenderer;
+pub use read::{Input, open};
+pub use render::{Render, Written};

@@ -1,0 +1,129 @@
+//! From what a source states, and the options over it, to a flipbook.
+
+use std::borrow::Cow;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use kineo_core::file::{Cells, ClipSpec, FlipbookSpec};
+use kineo_core::{Error, Result, Sheet};
+
+use super::source::Source;
+use super::{GridChoice, GridSource, OpenedFlipbook, Options, Part, guess, read_image};
+use crate::Failure;
+
+/// The files that one input has read. An image is decoded once, and cut once for each grid.
+#[derive(Default)]
+pub(super) struct Shelf {
+    pub files: Vec<PathBuf>,
+    sheets: HashMap<PathBuf, Vec<Arc<Sheet>>>,
+}
+
+impl Shelf {
+    pub(super) fn open(
+        &mut self,
+        source: &Source,
+        options: &Options,
+    ) -> Result<OpenedFlipbook, Failure> {
+        self.files.extend(source.document.iter().map(|document| document.path.clone()));
+        self.build(source, options).map_err(|error| blame(error, source, options))
+    }
+
+    fn build(&mut self, source: &Source, options: &Options) -> Result<OpenedFlipbook> {
+        let mut stated = match &options.part {
+            Some(Part::Clip(name)) => source.spec.clone().playing(name)?,
+            _ => source.spec.clone(),
+        };
+        let mut spec = stated.clone().overlaid(&options.keys);
+        let (sheet, guessed) = self.cut(&mut spec, source)?;
+        let is_counted = spec.cut.frames.is_some() || spec.clip.cells.is_some();
+        let mut span = sheet.grid().cells();
+        if let Some(Part::Row(row)) = options.part {
+            let mut keys = options.keys.clone();
+            keys.clip.cells = Some(row_cells(&sheet, row, keys.cut.frames.take(), &stated)?);
+            (stated.cut.grid, stated.look.filter) =
+                (stated.cut.grid.or(spec.cut.grid), spec.look.filter);
+            spec = stated.overlaid(&keys);
+            span = sheet.grid().columns;
+        }
+
+        let flipbook = spec.build(sheet)?;
+        let played = flipbook.main_clip().settings().cells.len() as u32;
+        let from = if options.keys.has("grid") { GridSource::Option } else { GridSource::File };
+        let grid = guessed.unwrap_or(GridChoice::stated(from));
+        let empty_cells = if is_counted { 0 } else { span - played };
+        Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells })
+    }
+
+    /// The sheet of `spec`, which gains the guesses if the source is bare.
+    fn cut(
+        &mut self,
+        spec: &mut FlipbookSpec,
+        source: &Source,
+    ) -> Result<(Arc<Sheet>, Option<GridChoice>)> {
+        let path = spec.sheet_path()?.to_owned();
+        self.files.push(path.clone());
+        let cuts = self.sheets.entry(path.canonicalize().unwrap_or(path.clone())).or_default();
+        let image = match cuts.first() {
+            Some(sheet) => Cow::Borrowed(sheet.image()),
+            None => Cow::Owned(read_image(&path).map_err(|error| of_sheet(error, &path, source))?),
+        };
+        let guessed = source.is_bare.then(|| guess::fill_in(spec, &path, &image)).flatten();
+
+        let cut = (spec.grid()?, spec.cut.alpha.unwrap_or_default());
+        if let Some(sheet) = cuts.iter().find(|sheet| (sheet.grid(), sheet.alpha()) == cut) {
+            return Ok((Arc::clone(sheet), guessed));
+        }
+        let sheet = Arc::new(spec.sheet(image.into_owned())?);
+        cuts.push(Arc::clone(&sheet));
+        Ok((sheet, guessed))
+    }
+}
+
+/// The first `frames` cells of a row, or else those before its empty ones and the stated end.
+fn row_cells(sheet: &Sheet, row: u32, frames: Option<u32>, stated: &FlipbookSpec) -> Result<Cells> {
+    let (grid, columns) = (sheet.grid(), sheet.grid().columns);
+    if row >= grid.rows {
+        let last = grid.rows - 1;
+        return Err(Error::at("row", format!("a {grid} grid has no row {row}; use 0 to {last}")));
+    }
+    let first = row * columns;
+    let end = match frames {
+        Some(frames) if (1..=columns).contains(&frames) => first + frames,
+        Some(frames) => {
+            let message = format!("{frames} can't be played on one row; give 1 to {columns}");
+            return Err(Error::at("frames", message));
+        }
+        None => {
+            let stated_end =
+                stated.cut.frames.filter(|&end| end > first && stated.grid() == Ok(grid));
+            let cells = first..stated_end.unwrap_or(u32::MAX).min(first + columns);
+            let empty = || Error::at("row", format!("row {row} is empty; rows count from 0"));
+            sheet.last_used(cells).ok_or_else(empty)? + 1
+        }
+    };
+    Ok(Cells((first..end).collect()))
+}
+
+/// An error in an image, as one in the key that names it unless the image was opened itself.
+fn of_sheet(error: Error, image: &Path, source: &Source) -> Error {
+    if image == source.path {
+        return error;
+    }
+    Error::at("sheet", format!("{}: {error}", image.display()))
+}
+
+/// Lays `error` on the option or the file that gave its key.
+fn blame(error: Error, source: &Source, options: &Options) -> Failure {
+    let Some(key) = error.key.first().map(String::as_str) else {
+        return Failure::in_file(&source.path, error);
+    };
+    let is_option = options.keys.has(key) || ["clip", "row"].contains(&key);
+    match (&source.document, &options.part) {
+        (Some(document), Some(Part::Clip(name))) if !is_option && ClipSpec::knows(key) => {
+            document.blame(error.within(name).within("clips"))
+        }
+        (Some(document), _) if !is_option => document.blame(error),
+        _ => Failure::unsuited(&source.path, error),
+    }
+}

@@ -1,0 +1,62 @@
+//! Opens the flipbooks that a scene file names, and builds the scene.
+
+use std::mem;
+
+use kineo_core::Error;
+use kineo_core::file::{FlipbookSpec, SceneFlipbook, SceneSpec};
+
+use super::flipbook::Shelf;
+use super::source::{self, Document, Found, Source};
+use super::{GridSource, OpenedFlipbook, OpenedScene, Options};
+use crate::Failure;
+
+pub(super) fn open(
+    document: &Document,
+    mut spec: SceneSpec,
+    shelf: &mut Shelf,
+) -> Result<OpenedScene, Failure> {
+    shelf.files.push(document.path.clone());
+    let mut flipbooks = Vec::new();
+    for (name, entry) in mem::take(&mut spec.flipbooks) {
+        let opened = open_flipbook(entry, document, shelf)
+            .map_err(|error| document.blame(error.within(&name).within("flipbooks")))?;
+        flipbooks.push((name, opened));
+    }
+    let duration = spec.duration;
+    let scene = spec.build(flipbooks.iter().map(|(_, opened)| opened.flipbook.clone()));
+    let scene = scene.map_err(|error| document.blame(error))?;
+    Ok(OpenedScene { duration: duration.unwrap_or_else(|| scene.duration()), scene, flipbooks })
+}
+
+/// The table's keys act as options on its `file`, or on nothing.
+fn open_flipbook(
+    SceneFlipbook { mut file, mut keys }: SceneFlipbook,
+    document: &Document,
+    shelf: &mut Shelf,
+) -> Result<OpenedFlipbook, Error> {
+    document.resolve(&mut file);
+    document.resolve(&mut keys.cut.sheet);
+    let in_table = |failure| match failure {
+        Failure::Unsuited { cause, .. } => cause,
+        Failure::File { cause, .. } if file.is_none() => cause,
+        failure => Error::at("file", failure.to_string()),
+    };
+    let source = match file.as_deref().map(source::identify).transpose().map_err(in_table)? {
+        Some(Found::Flipbook(source)) => *source,
+        Some(Found::Scene(other, _)) => {
+            let (path, advice) = (other.path.display(), "name a sheet or a flipbook file");
+            return Err(Error::at("file", format!("{path} is a scene, not a flipbook; {advice}")));
+        }
+        None => {
+            let (path, spec) = (document.path.clone(), FlipbookSpec::default());
+            Source { path, spec, document: None, is_bare: false }
+        }
+    };
+    let mut opened = shelf.open(&source, &Options { keys, part: None }).map_err(in_table)?;
+    let sure = opened.grid.require_confident(|grid| format!("`grid = \"{grid}\"`"));
+    sure.map_err(|error| in_table(Failure::in_file(&source.path, error)))?;
+    if opened.grid.source == GridSource::Option {
+        opened.grid.source = GridSource::File;
+    }
+    Ok(opened)
+}

@@ -1,0 +1,128 @@
+//! Tells what kind of input a path is, and reads what its files state.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use kineo_core::Error;
+use kineo_core::file::{self, FlipbookSpec, SceneSpec, Spec};
+
+use super::image;
+use crate::Failure;
+
+/// The largest flipbook or scene file, in MiB: some two million sprites.
+const MOST_TEXT_MIB: u64 = 256;
+
+/// What an input turned out to be.
+pub(super) enum Found {
+    Flipbook(Box<Source>),
+    Scene(Document, Box<SceneSpec>),
+}
+
+/// A flipbook as its reader found it, before options and guesses.
+pub(super) struct Source {
+    /// The path that was opened.
+    pub path: PathBuf,
+    /// What is stated, with the sheet's path ready to open.
+    pub spec: FlipbookSpec,
+    /// The file that states it, if one does.
+    pub document: Option<Document>,
+    /// Whether it is an image with no notes, whose grid and filter are to be guessed.
+    pub is_bare: bool,
+}
+
+/// A flipbook or scene file's text, kept to give later errors their lines.
+pub(super) struct Document {
+    pub path: PathBuf,
+    text: String,
+}
+
+impl Document {
+    fn read(path: &Path) -> Result<Self, Failure> {
+        let fail = |message: String| Failure::in_file(path, Error::new(message));
+        let length =
+            image::plain_file_length(path).map_err(|cause| Failure::in_file(path, cause))?;
+        if length > MOST_TEXT_MIB << 20 {
+            return Err(fail(format!("it is past the limit of {MOST_TEXT_MIB} MiB; split it up")));
+        }
+        let bytes = fs::read(path).map_err(|cause| fail(image::unreadable(cause).message))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| fail("it isn't UTF-8 text, as TOML must be; save it as UTF-8".into()))?;
+        Ok(Self { path: path.to_owned(), text })
+    }
+
+    /// The failure that names this file, and the line of the error's key.
+    pub(super) fn blame(&self, error: Error) -> Failure {
+        Failure::in_file(&self.path, file::locate(&self.text, error))
+    }
+
+    /// Makes a path that this file names ready to open.
+    pub(super) fn resolve(&self, named: &mut Option<PathBuf>) {
+        // A linked file's neighbours are those of its target.
+        let linked = self.path.is_symlink().then(|| self.path.canonicalize().ok()).flatten();
+        let file = linked.as_deref().unwrap_or(&self.path);
+        *named = named.take().map(|named| file.parent().unwrap_or(file).join(named));
+    }
+
+    fn into_source(self, mut spec: FlipbookSpec) -> Source {
+        self.resolve(&mut spec.cut.sheet);
+        Source { path: self.path.clone(), spec, document: Some(self), is_bare: false }
+    }
+}
+
+pub(super) fn identify(path: &Path) -> Result<Found, Failure> {
+    let format = image::signature(path).map_err(|cause| Failure::in_file(path, cause))?;
+    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
+    if format.is_some() || !is_toml {
+        return Ok(Found::Flipbook(sheet(path)?.into()));
+    }
+    let document = Document::read(path)?;
+    match file::parse(&document.text).map_err(|cause| Failure::in_file(path, cause))? {
+        Spec::Flipbook(spec) => Ok(Found::Flipbook(document.into_source(*spec).into())),
+        Spec::Scene(spec) => Ok(Found::Scene(document, spec.into())),
+    }
+}
+
+/// The flipbook file that goes with an image: `fire.kineo.toml` for `fire.png`.
+pub fn sidecar_path(image: &Path) -> PathBuf {
+    image.with_extension("kineo.toml")
+}
+
+/// An image, with its flipbook file if it has one.
+fn sheet(image: &Path) -> Result<Source, Failure> {
+    // The file beside `fire.png` and `fire.jpg` speaks for the one that it names.
+    let is_for_namesake = |source: &Source| {
+        source.spec.cut.sheet.as_ref().is_some_and(|named| {
+            named.file_stem() == image.file_stem() && named.exists() && !is_same(named, image)
+        })
+    };
+    let (mut spec, document) = match sidecar(image)?.filter(|source| !is_for_namesake(source)) {
+        Some(source) => (source.spec, source.document),
+        None => (FlipbookSpec::default(), None),
+    };
+    spec.cut.sheet = Some(image.to_owned());
+    Ok(Source { path: image.to_owned(), spec, is_bare: document.is_none(), document })
+}
+
+fn sidecar(image: &Path) -> Result<Option<Source>, Failure> {
+    let path = sidecar_path(image);
+    if !path.exists() {
+        return Ok(None);
+    }
+    let document = Document::read(&path)?;
+    let spec = document.text.parse().map_err(|cause| Failure::in_file(&path, cause))?;
+    Ok(Some(document.into_source(spec)))
+}
+
+/// The flipbook file beside `image` that names it as its sheet, or is too broken to tell.
+pub(crate) fn flipbook_file_of(image: &Path) -> Option<PathBuf> {
+    let is_its_own = match sidecar(image) {
+        Ok(None) => false,
+        Ok(Some(source)) => source.spec.cut.sheet.is_none_or(|named| is_same(&named, image)),
+        Err(_) => true,
+    };
+    is_its_own.then(|| sidecar_path(image))
+}
+
+fn is_same(one: &Path, other: &Path) -> bool {
+    one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
+}

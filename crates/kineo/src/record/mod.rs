@@ -1,0 +1,124 @@
+//! Plays a flipbook or a scene into frames, each made when a writer asks for it.
+
+mod alone;
+mod cutout;
+mod framing;
+mod timeline;
+
+use kineo_core::{Color, Error, Image, Rate, Renderer, Result, Scene, Size, Time, View};
+
+use crate::Failure;
+use crate::read::{Content, Input};
+use crate::write::{Format, Frames, SourceError, Timing};
+use cutout::Cutouts;
+use framing::Framing;
+
+/// How an input is recorded. What is `None` is the input's own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Settings {
+    /// The moment of the first frame, which is the only one of a still.
+    pub time: Time,
+    /// How long to record: by default one cycle, or a scene's duration.
+    pub duration: Option<Time>,
+    /// Frames a second. By default a flipbook has its own frames, and a scene has 50 a second in a
+    /// GIF and 60 elsewhere.
+    pub rate: Option<Rate>,
+    /// The size of the frames.
+    pub resize: Option<Resize>,
+    /// What lies behind the picture. A flipbook's own is transparent.
+    pub background: Option<Color>,
+}
+
+/// The size of a recording's frames.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Resize {
+    /// Exactly this, with the picture fitted and centred.
+    To(Size),
+    /// So many times the cell's or the scene's.
+    By(f64),
+}
+
+/// The frames of an input, for [`write`](crate::write).
+pub struct Recording<'a> {
+    picture: Picture,
+    renderer: &'a mut dyn Renderer,
+    framing: Framing,
+    timing: Timing,
+    start: Time,
+}
+
+/// How a frame is made.
+enum Picture {
+    /// From the sheet's own texels, with no renderer.
+    Copied(Cutouts),
+    Drawn(Scene),
+}
+
+impl<'a> Recording<'a> {
+    /// Records `input` on `renderer`, for an output in `format`. A PNG gets one frame.
+    ///
+    /// It refuses a flipbook whose grid is in doubt.
+    pub fn new(
+        input: &Input,
+        settings: &Settings,
+        format: Format,
+        renderer: &'a mut dyn Renderer,
+    ) -> Result<Self, Failure> {
+        if let Content::Flipbook(opened) = &input.content {
+            let sure = opened.grid.require_confident(|grid| format!("--grid {grid}"));
+            sure.map_err(|error| Failure::in_file(&input.path, error))?;
+        }
+        let unsuited = |error| Failure::unsuited(&input.path, error);
+        let timing = timeline::of(&input.content, settings, format).map_err(unsuited)?;
+        let (picture, framing) = Picture::of(&input.content, settings).map_err(unsuited)?;
+        Ok(Self { picture, renderer, framing, timing, start: settings.time })
+    }
+}
+
+impl Picture {
+    fn of(content: &Content, settings: &Settings) -> Result<(Self, Framing)> {
+        match content {
+            Content::Flipbook(opened) => {
+                let background = settings.background.unwrap_or(Color::TRANSPARENT);
+                let cell = opened.flipbook.sheet().cell_size();
+                let framing = Framing::new(cell, settings.resize, background)?;
+                let picture = match Cutouts::new(&opened.flipbook, &framing) {
+                    Some(cutouts) => Self::Copied(cutouts),
+                    None => Self::Drawn(alone::scene(&opened.flipbook, &framing)?),
+                };
+                Ok((picture, framing))
+            }
+            Content::Scene(opened) => {
+                let (mut scene, view) = (opened.scene.clone(), *opened.scene.view());
+                let background = settings.background.unwrap_or(view.background);
+                let framing = Framing::new(view.size, settings.resize, background)?;
+                scene.set_view(View { size: framing.picture, background, ..view })?;
+                Ok((Self::Drawn(scene), framing))
+            }
+        }
+    }
+}
+
+impl Frames for Recording<'_> {
+    fn size(&self) -> Size {
+        self.framing.canvas
+    }
+
+    fn timing(&self) -> &Timing {
+        &self.timing
+    }
+
+    fn is_opaque(&self) -> bool {
+        let is_opaque_copy = || matches!(&self.picture, Picture::Copied(it) if it.is_opaque());
+        self.framing.is_opaque() || self.framing.picture == self.size() && is_opaque_copy()
+    }
+
+    fn frame(&mut self, index: u64) -> Result<Image, SourceError> {
+        let time = self.start + self.timing.start(index);
+        let picture: Result<Image, Error> = match &self.picture {
+            Picture::Copied(cutouts) => Ok(cutouts.at(time)),
+            Picture::Drawn(scene) => self.renderer.render(scene, time),
+        };
+        Ok(self.framing.centred(picture?))
+    }
+}
