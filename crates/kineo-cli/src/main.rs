@@ -1,3 +1,51 @@
-//! The `kineo` command.
+//! The `kineo` command: it parses its arguments, calls the library, and prints.
 
-fn main() {}
+mod flipbook_flags;
+mod info;
+mod interrupt;
+mod print;
+mod render;
+
+use std::process::ExitCode;
+
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Parser, Subcommand};
+
+/// Play, check and ship flipbook (sprite-sheet) animations
+#[derive(Parser)]
+#[command(name = "kineo", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Render(render::Arguments),
+    Info(info::Arguments),
+}
+
+const EXAMPLES: &str = "Examples:
+  kineo render fire.png --grid 8x8 -o fire.gif
+  kineo info fire.png --json";
+
+/// The exit code for wrong usage.
+const USAGE: u8 = 2;
+
+fn main() -> ExitCode {
+    match Cli::try_parse().map(|cli| cli.command) {
+        Ok(Command::Render(arguments)) => {
+            arguments.run().map_or_else(|failure| print::failure(&failure), |()| ExitCode::SUCCESS)
+        }
+        Ok(Command::Info(arguments)) => arguments.run(),
+        // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.
+        Err(error) if error.kind() == ErrorKind::ValueValidation => {
+            let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);
+            let flag = flag.as_deref().and_then(|flag| flag.split(' ').next()).unwrap_or_default();
+            let cause = std::error::Error::source(&error).map(ToString::to_string);
+            print::note(format_args!("error: {flag}: {}", cause.unwrap_or_default()));
+            ExitCode::from(USAGE)
+        }
+        Err(error) => error.exit(),
+    }
+}

@@ -1,0 +1,170 @@
+//! `kineo info`: how an input plays, for a person or as JSON.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::Args;
+use kineo::file::Cells;
+use kineo::read::{Content, OpenedFlipbook, OpenedScene};
+use kineo::{Clip, Input};
+use serde_json::{Map, Value, json};
+
+use crate::flipbook_flags::FlipbookFlags;
+use crate::print::{self, counted, rounded};
+
+/// Show how a sheet, flipbook or scene is cut and played
+#[derive(Args)]
+#[command(after_help = EXAMPLES, args_override_self = true)]
+pub(crate) struct Arguments {
+    /// Sheets, flipbook files or scene files
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
+    /// Print one JSON object a line
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    flipbook: FlipbookFlags,
+}
+
+const EXAMPLES: &str = "Examples:
+  kineo info fire.png
+  kineo info hero.png --clip run --json
+  kineo info textures/*.png --json";
+
+impl Arguments {
+    /// Goes on past an input that fails.
+    pub(crate) fn run(self) -> ExitCode {
+        let mut code = ExitCode::SUCCESS;
+        for path in &self.inputs {
+            let text = match self.flipbook.0.open(path) {
+                Ok(input) if self.json => input_json(&input).to_string(),
+                Ok(input) => input_text(&input),
+                Err(failure) => {
+                    code = print::failure(&failure);
+                    continue;
+                }
+            };
+            match writeln!(io::stdout(), "{text}") {
+                Ok(()) => {}
+                Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
+                Err(cause) => {
+                    print::note(format_args!("error: can't write to standard output: {cause}"));
+                    return ExitCode::FAILURE;
+                }
+            }
+        }
+        code
+    }
+}
+
+fn input_json(input: &Input) -> Value {
+    let mut object = match &input.content {
+        Content::Flipbook(opened) => flipbook_json(opened),
+        Content::Scene(opened) => scene_json(opened),
+    };
+    object["file"] = input.path.to_string_lossy().into();
+    object
+}
+
+fn scene_json(opened: &OpenedScene) -> Value {
+    let size = opened.scene.view().size;
+    let flipbooks = opened.flipbooks.iter().map(|(name, it)| (name.clone(), flipbook_json(it)));
+    json!({
+        "kind": "scene",
+        "width": size.width,
+        "height": size.height,
+        "duration": opened.duration.seconds(),
+        "sprites": opened.scene.sprites().len(),
+        "flipbooks": flipbooks.collect::<Map<_, _>>(),
+    })
+}
+
+fn flipbook_json(opened: &OpenedFlipbook) -> Value {
+    let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
+    let (grid, size, cell) = (sheet.grid(), sheet.image().size(), sheet.cell_size());
+    let clips =
+        flipbook.named_clips().map(|(name, clip)| (name.to_owned(), clip_json(clip, json!({}))));
+    let object = json!({
+        "kind": "flipbook",
+        "sheet": opened.spec.cut.sheet.as_ref().map(|path| path.to_string_lossy()),
+        "width": size.width,
+        "height": size.height,
+        "columns": grid.columns,
+        "rows": grid.rows,
+        "margin": grid.margin,
+        "spacing": grid.spacing,
+        "cell_width": cell.width,
+        "cell_height": cell.height,
+        "grid_source": opened.grid.source.to_string(),
+        "confident": opened.grid.confident,
+        "likely_grids": opened.grid.likely.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "empty_cells": opened.empty_cells,
+        "filter": flipbook.material().filter.to_string(),
+        "blend": flipbook.material().blend.to_string(),
+        "clips": clips.collect::<Map<_, _>>(),
+    });
+    clip_json(flipbook.main_clip(), object)
+}
+
+/// Adds a clip's fields to `object`.
+fn clip_json(clip: &Clip, mut object: Value) -> Value {
+    let settings = clip.settings();
+    let millis = |units: u32| f64::from(units) * 1000.0 / clip.unit_rate().per_second();
+    object["frames"] = json!(settings.cells.len());
+    object["fps"] = json!(clip.mean_fps());
+    object["cells"] = clip.keys().iter().map(|key| key.cell).collect();
+    object["durations"] = clip.keys().iter().map(|key| rounded(millis(key.length))).collect();
+    object["duration"] = json!(clip.cycle().seconds());
+    object["repeat"] = json!(settings.repeat.to_string());
+    object["plays"] = json!(settings.plays);
+    object["markers"] = json!(settings.markers);
+    object
+}
+
+fn input_text(input: &Input) -> String {
+    let rows = match &input.content {
+        Content::Flipbook(opened) => flipbook_rows(opened),
+        Content::Scene(opened) => scene_rows(opened),
+    };
+    let rows = rows.iter().map(|(label, text)| format!("\n  {label:<9} {text}"));
+    format!("{}{}", input.path.display(), rows.collect::<String>())
+}
+
+fn scene_rows(opened: &OpenedScene) -> Vec<(&'static str, String)> {
+    let (size, seconds) = (opened.scene.view().size, rounded(opened.duration.seconds()));
+    let sprites = counted(opened.scene.sprites().len() as u64, "sprite");
+    let flipbooks = opened.flipbooks.iter().map(|(name, opened)| {
+        let (grid, clip) = (opened.flipbook.sheet().grid(), opened.flipbook.main_clip());
+        ("flipbook", format!("{name:?}: {grid}, {}", clip_text(clip)))
+    });
+    [("scene", format!("{size}, {sprites}, {seconds} s"))].into_iter().chain(flipbooks).collect()
+}
+
+fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
+    let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
+    let material = flipbook.material();
+    let source = match opened.grid.require_confident(|grid| format!("--grid {grid}")) {
+        Ok(()) => format!("from the {}", opened.grid.source),
+        Err(doubt) => format!("but {doubt}"),
+    };
+    let mut rows = vec![
+        ("sheet", format!("{}, in cells of {}", sheet.image().size(), sheet.cell_size())),
+        ("grid", format!("{}, {source}", sheet.grid())),
+        ("look", format!("{} filter, {} blend", material.filter, material.blend)),
+        ("plays", clip_text(flipbook.main_clip())),
+    ];
+    if opened.empty_cells > 0 {
+        rows.push(("dropped", format!("{} at the end", counted(opened.empty_cells, "empty cell"))));
+    }
+    let clips = flipbook.named_clips();
+    rows.extend(clips.map(|(name, clip)| ("clip", format!("{name:?}: {}", clip_text(clip)))));
+    rows
+}
+
+fn clip_text(clip: &Clip) -> String {
+    let frames = counted(clip.settings().cells.len() as u64, "frame");
+    let (fps, seconds) = (rounded(clip.mean_fps()), rounded(clip.cycle().seconds()));
+    let cells = Cells(clip.keys().iter().map(|key| key.cell).collect());
+    format!("{frames} at {fps} fps, {}, {seconds} s, cells {cells}", clip.settings().repeat)
+}

@@ -1,0 +1,30 @@
+//! Lines for a person to read. A reader that has gone away is no fault.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use kineo::Failure;
+
+/// Writes one line to standard error, whatever characters a file's name or text brought into it.
+pub(crate) fn note(line: impl Display) {
+    let line = line.to_string().replace(char::is_control, " ");
+    _ = writeln!(io::stderr(), "{line}");
+}
+
+/// Reports `failure`, and returns the exit code for it.
+pub(crate) fn failure(failure: &Failure) -> ExitCode {
+    note(format_args!("error: {failure}"));
+    if let Failure::Usage(_) = failure { crate::USAGE.into() } else { ExitCode::FAILURE }
+}
+
+/// `1 frame` or `2 frames`.
+pub(crate) fn counted(count: impl Into<u64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// A number to at most three places.
+pub(crate) fn rounded(number: f64) -> f64 {
+    (number * 1000.0).round() / 1000.0
+}

@@ -1,0 +1,179 @@
+//! `kineo render`: an input to animations, videos, stills or raw frames.
+
+use std::io::{self, IsTerminal};
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use clap::{Args, ValueEnum};
+use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use kineo::read::{Content, GridSource, OpenedFlipbook};
+use kineo::record::{Resize, Settings};
+use kineo::write::{Format, MATTE, Progress, Report};
+use kineo::{Color, CpuRenderer, Error, Failure, Rate, Render, Renderer, Size, Time, Written};
+
+use crate::flipbook_flags::FlipbookFlags;
+use crate::interrupt::Interrupt;
+use crate::print::{self, counted, rounded};
+
+/// Turn a sheet, flipbook or scene into an animation, a video or frames
+#[derive(Args)]
+#[command(after_help = EXAMPLES, allow_negative_numbers = true, args_override_self = true)]
+pub(crate) struct Arguments {
+    /// A sheet (PNG, JPEG, TGA, WebP or BMP), a flipbook file or a scene file
+    input: PathBuf,
+    /// A .gif, .apng, .webp, .mp4, .webm or .png, a folder/ for numbered PNGs, or - for raw RGBA;
+    /// may repeat
+    #[arg(short, long = "output", value_name = "OUTPUT", required = true)]
+    outputs: Vec<PathBuf>,
+    /// The moment of a .png still
+    #[arg(long, value_name = "SECONDS")]
+    time: Option<Time>,
+    /// How long to record [default: one cycle]
+    #[arg(long, value_name = "SECONDS")]
+    duration: Option<Time>,
+    /// The output's frames a second [default: a flipbook's own frames; for a scene 50 in a GIF, else
+    /// 60]
+    #[arg(long)]
+    rate: Option<Rate>,
+    /// The exact size, with the picture fitted and centred
+    #[arg(long, value_name = "WxH", conflicts_with = "scale")]
+    size: Option<Size>,
+    /// Enlarge or shrink by this factor
+    #[arg(long, value_name = "FACTOR", value_parser = factor)]
+    scale: Option<f64>,
+    /// The colour behind the picture, such as '#202020'
+    #[arg(long, value_name = "COLOR")]
+    background: Option<Color>,
+    /// What draws the frames
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    backend: Backend,
+    /// Replace a sheet that has a flipbook file
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    flipbook: FlipbookFlags,
+}
+
+const EXAMPLES: &str = "Examples:
+  kineo render fire.png --grid 8x8 --fps 24 -o fire.gif -o fire.webm
+  kineo render fire.png -o frames/
+  kineo render hero.png --row 2 --scale 4 --background '#202020' -o run.gif
+  kineo render scene.toml --time 0.42 -o still.png --backend gpu
+  kineo render scene.toml --duration 2 --rate 60 -o - > frames.rgba";
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+enum Backend {
+    #[default]
+    Cpu,
+    Gpu,
+}
+
+impl Backend {
+    fn renderer(self) -> Result<Box<dyn Renderer>, Error> {
+        match self {
+            Self::Cpu => Ok(Box::new(CpuRenderer::new())),
+            #[cfg(feature = "gpu")]
+            Self::Gpu => Ok(Box::new(kineo_wgpu::HeadlessRenderer::new()?)),
+            #[cfg(not(feature = "gpu"))]
+            Self::Gpu => Err(Error::new("this build lacks the `gpu` feature; use --backend cpu")),
+        }
+    }
+}
+
+fn factor(text: &str) -> Result<f64, String> {
+    let factor = text.trim_end_matches(['x', 'X']).parse().ok().filter(|&factor| factor > 0.0);
+    factor
+        .ok_or_else(|| format!("{text:?} is not a factor; give a number over 0, such as 4 or 0.5"))
+}
+
+impl Arguments {
+    pub(crate) fn run(self) -> Result<(), Failure> {
+        let render = self.render()?;
+        let input = self.flipbook.0.open(&self.input)?;
+        let unsuited =
+            |error: Error| Failure::Unsuited { path: self.input, cause: error.within("backend") };
+        let mut renderer = self.backend.renderer().map_err(unsuited)?;
+
+        let interrupt = Interrupt::default();
+        // Raw frames leave nothing to clear away, and may be stuck behind a reader that has paused.
+        if !render.outputs.iter().all(|output| is_raw(output)) {
+            interrupt.defer();
+        }
+        let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+        let written = render.run(&input, &mut *renderer, |output, progress| {
+            show(&bar, output, progress);
+            if interrupt.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        });
+        drop(bar);
+        interrupt.obey();
+
+        let written = written?;
+        if let (Content::Flipbook(opened), [_, ..]) = (&input.content, &written[..]) {
+            note_guesses(&input.path, opened);
+        }
+        written.iter().map(summary).for_each(print::note);
+        Ok(())
+    }
+
+    fn render(&self) -> Result<Render, Failure> {
+        if self.outputs.iter().any(|output| is_raw(output)) && io::stdout().is_terminal() {
+            let advice = "raw frames would garble the terminal; pipe or redirect them";
+            return Err(Failure::Usage(Error::at("output", advice)));
+        }
+        let &Self { duration, rate, background, time, force, .. } = self;
+        let resize = self.size.map(Resize::To).or(self.scale.map(Resize::By));
+        let settings = Settings { duration, rate, resize, background, ..Settings::default() };
+        let render = Render { outputs: self.outputs.clone(), time, settings, force };
+        render.check().map(|()| render)
+    }
+}
+
+fn is_raw(output: &Path) -> bool {
+    matches!(Format::from_path(output), Ok(Format::Raw))
+}
+
+/// Draws the bar, once the work has turned out to be long. Off a terminal it is hidden.
+fn show(bar: &ProgressBar, output: &Path, Progress { done, total }: Progress) {
+    const PATIENCE: Duration = Duration::from_millis(250);
+    if bar.is_hidden() || bar.elapsed() < PATIENCE {
+        return;
+    }
+    if bar.length() != Some(total) || done == 1 {
+        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
+        bar.set_style(style.expect("the template is valid"));
+        bar.set_message(output.display().to_string());
+        bar.set_length(total);
+        bar.reset_eta();
+    }
+    bar.set_position(done);
+}
+
+fn note_guesses(path: &Path, opened: &OpenedFlipbook) {
+    let (path, grid) = (path.display(), opened.flipbook.sheet().grid());
+    if opened.grid.source == GridSource::Name {
+        print::note(format_args!("{path}: grid {grid}, from its name"));
+    }
+    if opened.empty_cells > 0 {
+        let cells = counted(opened.empty_cells, "empty cell");
+        print::note(format_args!("{path}: dropped {cells} at the end; --frames keeps them"));
+    }
+}
+
+fn summary(written: &Written) -> String {
+    let Report { frames, dropped, length, bytes, matted } = written.report;
+    let mut parts = vec![format!("{}: {}", written.path.display(), written.size)];
+    if written.format != Format::Png {
+        parts.extend([counted(frames, "frame"), format!("{} s", rounded(length.seconds()))]);
+    }
+    parts.push(DecimalBytes(bytes).to_string());
+    if dropped > 0 {
+        let dropped = counted(dropped, "frame");
+        parts.push(format!("without {dropped} too brief for {}", written.format));
+    }
+    if matted {
+        let matte = Color::from_bytes([MATTE[0], MATTE[1], MATTE[2], 255]);
+        parts.push(format!("soft alpha laid over {matte} (--background changes it)"));
+    }
+    parts.join(", ")
+}
