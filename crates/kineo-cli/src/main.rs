@@ -33,6 +33,7 @@ const EXAMPLES: &str = "Examples:
 const USAGE: u8 = 2;
 
 fn main() -> ExitCode {
+    quiet_mesa();
     match Cli::try_parse().map(|cli| cli.command) {
         Ok(Command::Render(arguments)) => {
             arguments.run().map_or_else(|failure| print::failure(&failure), |()| ExitCode::SUCCESS)
@@ -47,5 +48,15 @@ fn main() -> ExitCode {
             ExitCode::from(USAGE)
         }
         Err(error) => error.exit(),
+    }
+}
+
+/// With no desktop session, Mesa's search for Wayland prints errors though all is well.
+/// Given a folder that isn't there, it gives up in silence.
+#[expect(unsafe_code, reason = "a driver takes its settings from the environment alone")]
+fn quiet_mesa() {
+    if cfg!(target_os = "linux") && std::env::var_os("XDG_RUNTIME_DIR").is_none() {
+        // SAFETY: `main` calls this first, while there is no other thread to read the environment.
+        unsafe { std::env::set_var("XDG_RUNTIME_DIR", "/nonexistent") };
     }
 }

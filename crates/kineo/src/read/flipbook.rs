@@ -30,28 +30,35 @@ impl Shelf {
     }
 
     fn build(&mut self, source: &Source, options: &Options) -> Result<OpenedFlipbook> {
-        let mut stated = match &options.part {
+        let stated = match &options.part {
             Some(Part::Clip(name)) => source.spec.clone().playing(name)?,
             _ => source.spec.clone(),
         };
         let mut spec = stated.clone().overlaid(&options.keys);
         let (sheet, guessed) = self.cut(&mut spec, source)?;
-        let is_counted = spec.cut.frames.is_some() || spec.clip.cells.is_some();
-        let mut span = sheet.grid().cells();
-        if let Some(Part::Row(row)) = options.part {
-            let mut keys = options.keys.clone();
-            keys.clip.cells = Some(row_cells(&sheet, row, keys.cut.frames.take(), &stated)?);
-            (stated.cut.grid, stated.look.filter) =
-                (stated.cut.grid.or(spec.cut.grid), spec.look.filter);
-            spec = stated.overlaid(&keys);
-            span = sheet.grid().columns;
-        }
-
-        let flipbook = spec.build(sheet)?;
-        let played = flipbook.main_clip().settings().cells.len() as u32;
         let from = if options.keys.has("grid") { GridSource::Option } else { GridSource::File };
         let grid = guessed.unwrap_or(GridChoice::stated(from));
-        let empty_cells = if is_counted { 0 } else { span - played };
+        // What doesn't fit a doubtful grid is no fault of the key that says it.
+        let or_doubt = |error| match grid.require_confident(|grid| grid.to_string()) {
+            Ok(()) => error,
+            Err(doubt) => doubt.within("grid"),
+        };
+
+        let mut candidates = spec.clip.cells.is_none().then(|| sheet.grid().cells());
+        if let Some(Part::Row(row)) = options.part {
+            let cells =
+                row_cells(&sheet, row, options.keys.cut.frames, &stated).map_err(or_doubt)?;
+            // The row joins the options, with the guesses, so that durations follow its cells.
+            let mut keys = options.keys.clone();
+            (keys.cut.frames, keys.clip.cells) = (None, Some(cells));
+            (keys.cut.grid, keys.look.filter) = (spec.cut.grid, spec.look.filter);
+            candidates = options.keys.cut.frames.is_none().then(|| sheet.grid().columns);
+            spec = stated.overlaid(&keys);
+        }
+        let flipbook = spec.build(sheet).map_err(or_doubt)?;
+        let played = flipbook.main_clip().settings().cells.len() as u32;
+        let empty_cells =
+            candidates.filter(|_| spec.cut.frames.is_none()).map_or(0, |all| all - played);
         Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells })
     }
 

@@ -9,8 +9,10 @@ use kineo_core::{Grid, Size};
 
 use super::{GridChoice, GridSource};
 
-/// The smallest cell that names give the size of, as its short side and its long one.
-const SMALLEST_CELL: [u32; 2] = [8, 12];
+/// The shortest side of a cell that people draw in, in texels.
+const SMALLEST_CELL: u32 = 8;
+/// A pair with both numbers below this, such as `8x8` or `10x10`, is seldom a cell's size.
+const SMALLEST_USUAL_CELL: u32 = 12;
 /// A reading that makes this many cells or more is a far-fetched one.
 const TOO_MANY_CELLS: u32 = 4096;
 /// The most columns or rows that are trusted from a pair that could also be a size.
@@ -35,8 +37,12 @@ pub(super) fn read(path: &Path, size: Size) -> Option<GridChoice> {
 fn pairs(name: &str) -> impl Iterator<Item = [u32; 2]> {
     name.match_indices(['x', 'X', '×']).filter_map(|(at, cross)| {
         let is_other = |character: char| !character.is_ascii_digit();
-        let before = name[..at].trim_end().rsplit(is_other).next()?.parse().ok()?;
-        let after = name[at + cross.len()..].trim_start().split(is_other).next()?.parse().ok()?;
+        let (before, after) = (&name[..at], &name[at + cross.len()..]);
+        // Spaces count on both sides or neither: `hero@2x 01` has no pair.
+        let spaced = before.strip_suffix(' ').zip(after.strip_prefix(' '));
+        let (before, after) = spaced.unwrap_or((before, after));
+        let before = before.rsplit(is_other).next()?.parse().ok()?;
+        let after = after.split(is_other).next()?.parse().ok()?;
         (before > 0 && after > 0).then_some([before, after])
     })
 }
@@ -54,21 +60,20 @@ impl Reading {
         if quotient.cells() == 0 || [across, down] == [width, height] {
             return Self { grids: Vec::new(), is_sure: false };
         }
-        if !could_be_a_cell(as_grid) {
-            return Self { grids: vec![as_grid], is_sure: true };
-        }
         // Either reading turns the pair into the quotient, as the grid or as the size of a cell.
         let divides = width.is_multiple_of(across) && height.is_multiple_of(down);
+        let is_roomy = quotient.columns.min(quotient.rows) >= SMALLEST_CELL;
+        let is_too_small_for_a_cell = across.min(down) < SMALLEST_CELL;
+        let is_rare_for_a_cell = across.max(down) < SMALLEST_USUAL_CELL && (is_roomy || !divides);
+        if is_too_small_for_a_cell || is_rare_for_a_cell {
+            return Self { grids: vec![as_grid], is_sure: true };
+        }
         let as_size = (quotient.cells() < TOO_MANY_CELLS).then_some(quotient);
-        let is_roomy = could_be_a_cell(quotient) && as_grid.cells() <= TOO_MANY_CELLS;
+        let is_plausible = is_roomy && as_grid.cells() <= TOO_MANY_CELLS;
         let is_only_reading = as_size.is_none() && across.max(down) <= MOST_ALONG_A_SIDE;
         Self {
-            grids: as_size.into_iter().chain(is_roomy.then_some(as_grid)).collect(),
-            is_sure: divides && is_roomy && (is_only_reading || quotient == as_grid),
+            grids: as_size.into_iter().chain(is_plausible.then_some(as_grid)).collect(),
+            is_sure: divides && is_plausible && (is_only_reading || quotient == as_grid),
         }
     }
-}
-
-fn could_be_a_cell(Grid { columns, rows, .. }: Grid) -> bool {
-    columns.min(rows) >= SMALLEST_CELL[0] && columns.max(rows) >= SMALLEST_CELL[1]
 }

@@ -1,3 +1,12 @@
 //! The crate's integration tests, in one binary.
 
+mod bare_images;
+mod conformance;
+mod flipbook_files;
+mod folder;
+mod images;
+mod overlays;
+mod parser_properties;
+mod recording;
+mod scene_files;
 mod write;

@@ -1,0 +1,7 @@
+//! Tests that run the real `kineo` binary.
+
+mod bad_input;
+mod desk;
+mod info;
+mod outputs;
+mod timelines;
