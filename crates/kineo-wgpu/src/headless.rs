@@ -1,5 +1,7 @@
 //! Draws into images, with no window.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use kineo_core::{Error, Image, Renderer, Result, Scene, Size, Time};
 use wgpu::{TextureFormat, TextureUsages};
 
@@ -126,10 +128,12 @@ impl Readback {
 
     /// Waits for the GPU, and copies the picture out.
     fn image(&self, gpu: &Gpu) -> Result<Image> {
-        let lost = || refusal("the GPU was lost while it drew");
+        let lost = || refusal("the GPU was lost");
         let (sender, receiver) = std::sync::mpsc::channel();
         self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        gpu.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|_| lost())?;
+        // wgpu has no error for a device that is lost during the wait: it panics.
+        let wait = AssertUnwindSafe(|| gpu.device.poll(wgpu::PollType::wait_indefinitely()));
+        catch_unwind(wait).ok().and_then(Result::ok).ok_or_else(lost)?;
         receiver.recv().ok().and_then(Result::ok).ok_or_else(lost)?;
 
         let mapped = self.buffer.get_mapped_range(..).map_err(|_| lost())?;
