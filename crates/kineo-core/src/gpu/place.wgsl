@@ -5,6 +5,9 @@ override PLAIN: bool = false;
 // Whether plain quads shrink to their visible texels. With multisampling the new edges would show.
 override TRIMS: bool = true;
 
+// It takes the darkest texel past white, yet can't make a half-float target infinite.
+const MAX_TINT = 4096.0;
+
 struct Instance {
     position: vec3f,
     flipbook: u32,
@@ -49,7 +52,7 @@ fn place(instance: Instance) -> Placed {
     quad.flipbook = instance.flipbook;
     quad.cell = frame.cell;
     quad.flags = look.flags;
-    quad.tint = instance.tint;
+    quad.tint = min(instance.tint, vec4f(MAX_TINT));
     if PLAIN {
         return with_patch(quad, look);
     }

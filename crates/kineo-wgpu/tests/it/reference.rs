@@ -110,3 +110,24 @@ fn sprites_with_no_area_or_no_tiling_draw_as_in_the_reference() {
     change_sprites(&mut scene, |index, sprite| sprite.size[0] = (index % 2) as f32);
     assert_draws("degenerate", &mut headless(), &scene);
 }
+
+#[test]
+fn sprites_far_larger_than_the_picture_match_the_reference() {
+    let mut renderer = headless();
+    for seed in 0..30 {
+        let (mut scene, _) = random_scene(seed);
+        change_sprites(&mut scene, |_, sprite| sprite.size = [500.0; 2]);
+        assert_draws(&format!("vast-{seed}"), &mut renderer, &scene);
+    }
+}
+
+/// In half floats they could be infinite, and then what covers them would be NaN.
+#[test]
+fn the_brightest_tints_can_be_covered() {
+    let white = Sheet::new(Image::from_fn(Size::new(1, 1), |_, _| [255; 4]), Grid::new(1, 1));
+    let mut scene = crowd(flipbook(&white.unwrap().into(), Material::default()), 20, 2.0);
+    let tints = [Color([Color::MAX_TINT; 4]), Color([0.9, 0.5, 0.1, 1.0])];
+    change_sprites(&mut scene, |index, sprite| sprite.tint = tints[index % 2]);
+    change_view(&mut scene, |view| view.color_space = ColorSpace::Linear);
+    assert_draws("bright", &mut HeadlessRenderer::with_device(&DEVICE, &DEVICE.queue()), &scene);
+}
