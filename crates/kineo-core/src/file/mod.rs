@@ -11,6 +11,7 @@
 //! # Ok::<(), kineo_core::Error>(())
 //! ```
 
+mod batches;
 mod cells;
 mod clip;
 mod flipbook;
@@ -42,6 +43,9 @@ pub enum Spec {
 
 /// Reads a flipbook or scene file. An error has its line.
 pub fn parse(text: &str) -> Result<Spec> {
+    if let Some(scene) = batches::read_scene(text) {
+        return Ok(Spec::Scene(scene));
+    }
     text::read(text, |top| {
         // A scene that has no sprites yet is still not a flipbook with unknown keys.
         if ["sprites", "flipbooks", "camera"].iter().any(|&key| top.contains_key(key)) {

@@ -218,7 +218,10 @@ impl SpriteKeys {
     }
 }
 
-fn read_sprites(list: &DeValue, flipbooks: &[(String, SceneFlipbook)]) -> Result<Vec<Sprite>> {
+pub(super) fn read_sprites(
+    list: &DeValue,
+    flipbooks: &[(String, SceneFlipbook)],
+) -> Result<Vec<Sprite>> {
     let ids = flipbooks.iter().map(|(name, _)| name.as_str()).zip(0..).collect();
     let advice = "each sprite a [[sprites]] heading, with double brackets";
     let list = list.as_array().ok_or_else(|| value::expected(advice, list))?;

@@ -19,12 +19,21 @@ pub(super) fn read<T>(text: &str, read: impl FnOnce(&DeTable) -> Result<T>) -> R
     if let Some(fault) = faults.iter().min_by_key(|fault| fault.span().map(|span| span.start))
         && version <= Some(VERSION)
     {
-        let line = fault.span().map(|span| line_at(text, span.start));
-        return Err(Error { line, ..Error::new(format!("not valid TOML: {}", fault.message())) });
+        return Err(syntax_error(text, fault));
     }
     check_version(&top, version).map_err(|error| locate_in(&top, text, error))?;
     top.remove("version");
     read(&top).map_err(|error| locate_in(&top, text, error))
+}
+
+fn syntax_error(text: &str, fault: &toml::de::Error) -> Error {
+    let line = fault.span().map(|span| line_at(text, span.start));
+    // Text that is pasted from a web page has spaces and quotes that only look right.
+    let is_lookalike = |c: &char| !c.is_ascii() && c.is_whitespace() || "“”‘’".contains(*c);
+    let lookalike = line.and_then(|line| text.lines().nth(line - 1)?.chars().find(is_lookalike));
+    let advice = lookalike.map(|c| format!("; type a plain space or quote in place of {c:?}"));
+    let message = format!("not valid TOML: {}{}", fault.message(), advice.unwrap_or_default());
+    Error { line, ..Error::new(message) }
 }
 
 fn check_version(top: &DeTable, version: Option<u32>) -> Result<()> {

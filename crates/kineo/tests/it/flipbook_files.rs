@@ -154,6 +154,12 @@ fn an_error_gives_the_line_and_the_key() {
 }
 
 #[test]
+fn a_space_or_quote_that_only_looks_right_is_named() {
+    assert!(refusal("fps =\u{a0}12").ends_with("in place of '\\u{a0}'"));
+    assert!(refusal("repeat = “once”").ends_with("in place of '“'"));
+}
+
+#[test]
 fn a_newer_version_is_reported_before_anything_else() {
     for rest in ["hologram = true", "grid = 8 by 8"] {
         let error = format!("aaa = 1\nversion = 2\n{rest}").parse::<FlipbookSpec>().unwrap_err();

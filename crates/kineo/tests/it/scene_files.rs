@@ -61,6 +61,15 @@ fn flipbooks_that_name_one_sheet_share_it() {
 }
 
 #[test]
+fn a_crowd_is_the_same_wherever_the_other_tables_stand() {
+    let crowd: String = (0..3000).map(|index| format!("{SPRITE}delay = {index} # 火\n")).collect();
+    let parsed = |text: String| kineo::file::parse(&text).unwrap();
+    let usual = parsed(format!("{FLIPBOOK}[camera]\nfov = 9\n{crowd}{crowd}"));
+    assert!(parsed(format!("{FLIPBOOK}{crowd}[camera]\nfov = 9\n{crowd}")) == usual);
+    assert!(parsed(format!("{crowd}{crowd}[camera]\nfov = 9\n{FLIPBOOK}")) == usual);
+}
+
+#[test]
 fn the_last_of_many_sprites_gets_its_own_line() {
     let folder = Folder::new();
     folder.write("s.toml", format!("{FLIPBOOK}{}speed = -1", SPRITE.repeat(20_000)));
