@@ -31,6 +31,23 @@ pub struct Prepared {
 /// in the scene's colour space (an sRGB format for linear, a plain one for gamma, floats for either)
 /// and have depth if a sprite writes it; [`PictureRenderer`](crate::PictureRenderer) asks for none
 /// of that. A renderer holds one frame, so use one for each view in a submission.
+///
+/// ```
+/// # use kineo_core::{Result, Scene, Time};
+/// # use kineo_wgpu::SpriteRenderer;
+/// fn frame(
+///     sprites: &mut SpriteRenderer,
+///     (scene, time): (&Scene, Time),
+///     encoder: &mut wgpu::CommandEncoder,
+///     main_pass: &wgpu::RenderPassDescriptor,
+/// ) -> Result<()> {
+///     sprites.prepare(encoder, scene, time)?;
+///     let mut pass = encoder.begin_render_pass(main_pass);
+///     // The game's opaque geometry goes here.
+///     sprites.draw(&mut pass);
+///     Ok(())
+/// }
+/// ```
 #[derive(Debug)]
 pub struct SpriteRenderer {
     gpu: Gpu,
