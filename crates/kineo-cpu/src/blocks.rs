@@ -7,6 +7,8 @@ use kineo_core::Size;
 
 /// Pixels along a block's side, and blocks along the side of a group that is tested together.
 pub(crate) const SIDE: u32 = 4;
+/// One of the four pixels in a block's middle.
+pub(crate) const MIDDLE_LANE: usize = 5;
 const LANE_X: [f32; 16] = [0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3., 0., 1., 2., 3.];
 const LANE_Y: [f32; 16] = [0., 0., 0., 0., 1., 1., 1., 1., 2., 2., 2., 2., 3., 3., 3., 3.];
 

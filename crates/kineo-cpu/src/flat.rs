@@ -123,6 +123,18 @@ impl Flat {
             least: outline.least.with_xy(least) - reach,
             most: outline.most.with_xy(most) + reach,
         };
+        if plane.is_large() {
+            // Drawing stalls on a few cache misses at a time. A pass ahead has them all overlap.
+            blocks::for_each(
+                simd,
+                bounds,
+                self.ramps,
+                #[inline(always)]
+                |[x, y]| touched.holds(x, y),
+                #[inline(always)]
+                |_, [x, y]| plane.prefetch(x[blocks::MIDDLE_LANE], y[blocks::MIDDLE_LANE]),
+            );
+        }
         blocks::for_each(
             simd,
             bounds,

@@ -141,6 +141,22 @@ impl Plane {
         ]
     }
 
+    /// Whether many such planes overflow the cache, so that it pays to ask for texels ahead.
+    #[inline(always)]
+    pub(crate) fn is_large(&self) -> bool {
+        self.pairs.len() > 2048
+    }
+
+    /// Starts to fetch the cache lines that a block reads around the sample position in its middle.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, x: f32, y: f32) {
+        let [x, y] = [x, y].map(|position| (position as i32 >> SUBTEXEL_BITS) as usize);
+        for row in 0..5 {
+            let index = y.wrapping_add(row).wrapping_sub(2).wrapping_mul(self.stride as usize);
+            prefetch_index::prefetch_index(&self.pairs, index.wrapping_add(x));
+        }
+    }
+
     /// Loads the pair at each index and the next, and gives each of their four words a vector.
     #[inline(always)]
     fn gather<S: Simd>(&self, indices: u32x16<S>) -> [u16x32<S>; 4] {
