@@ -6,8 +6,8 @@ use std::process::ExitCode;
 
 use clap::Args;
 use kineo::file::Cells;
-use kineo::read::{Content, OpenedFlipbook, OpenedScene};
-use kineo::{Clip, Input};
+use kineo::read::{Content, OpenedFlipbook, OpenedScene, OpenedSequence};
+use kineo::{Clip, Input, Material};
 use serde_json::{Map, Value, json};
 
 use crate::flipbook_flags::FlipbookFlags;
@@ -61,6 +61,7 @@ impl Arguments {
 fn input_json(input: &Input) -> Value {
     let mut object = match &input.content {
         Content::Flipbook(opened) => flipbook_json(opened),
+        Content::Sequence(opened) => sequence_json(opened),
         Content::Scene(opened) => scene_json(opened),
     };
     object["file"] = input.path.to_string_lossy().into();
@@ -83,8 +84,6 @@ fn scene_json(opened: &OpenedScene) -> Value {
 fn flipbook_json(opened: &OpenedFlipbook) -> Value {
     let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
     let (grid, size, cell) = (sheet.grid(), sheet.image().size(), sheet.cell_size());
-    let clips =
-        flipbook.named_clips().map(|(name, clip)| (name.to_owned(), clip_json(clip, json!({}))));
     let object = json!({
         "kind": "flipbook",
         "sheet": opened.spec.cut.sheet.as_ref().map(|path| path.to_string_lossy()),
@@ -100,11 +99,40 @@ fn flipbook_json(opened: &OpenedFlipbook) -> Value {
         "confident": opened.grid.confident,
         "likely_grids": opened.grid.likely.iter().map(ToString::to_string).collect::<Vec<_>>(),
         "empty_cells": opened.empty_cells,
-        "filter": flipbook.material().filter.to_string(),
-        "blend": flipbook.material().blend.to_string(),
-        "clips": clips.collect::<Map<_, _>>(),
     });
-    clip_json(flipbook.main_clip(), object)
+    clip_json(flipbook.main_clip(), look_json(flipbook.material(), flipbook.named_clips(), object))
+}
+
+/// A sequence is described as one row of cells.
+fn sequence_json(opened: &OpenedSequence) -> Value {
+    let size = opened.footage.size();
+    let object = json!({
+        "kind": "sequence",
+        "format": opened.format.to_string(),
+        "width": size.width,
+        "height": size.height,
+        "columns": opened.footage.count(),
+        "rows": 1,
+        "cell_width": size.width,
+        "cell_height": size.height,
+        "grid_source": "file",
+        "confident": true,
+        "left_out": opened.left_out.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
+    });
+    clip_json(opened.main_clip(), look_json(opened.material(), opened.named_clips(), object))
+}
+
+/// Adds a flipbook's look and named clips to `object`.
+fn look_json<'a>(
+    material: &Material,
+    clips: impl Iterator<Item = (&'a str, &'a Clip)>,
+    mut object: Value,
+) -> Value {
+    object["filter"] = json!(material.filter.to_string());
+    object["blend"] = json!(material.blend.to_string());
+    object["pivot"] = material.pivot.iter().map(|&along| rounded(along.into())).collect();
+    object["clips"] = clips.map(|(name, clip)| (name, clip_json(clip, json!({})))).collect();
+    object
 }
 
 /// Adds a clip's fields to `object`.
@@ -125,6 +153,7 @@ fn clip_json(clip: &Clip, mut object: Value) -> Value {
 fn input_text(input: &Input) -> String {
     let rows = match &input.content {
         Content::Flipbook(opened) => flipbook_rows(opened),
+        Content::Sequence(opened) => sequence_rows(opened),
         Content::Scene(opened) => scene_rows(opened),
     };
     let rows = rows.iter().map(|(label, text)| format!("\n  {label:<9} {text}"));
@@ -143,7 +172,6 @@ fn scene_rows(opened: &OpenedScene) -> Vec<(&'static str, String)> {
 
 fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
     let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
-    let material = flipbook.material();
     let source = match opened.grid.require_confident(|grid| format!("--grid {grid}")) {
         Ok(()) => format!("from the {}", opened.grid.source),
         Err(doubt) => format!("but {doubt}"),
@@ -151,15 +179,46 @@ fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
     let mut rows = vec![
         ("sheet", format!("{}, in cells of {}", sheet.image().size(), sheet.cell_size())),
         ("grid", format!("{}, {source}", sheet.grid())),
-        ("look", format!("{} filter, {} blend", material.filter, material.blend)),
+        look_row(flipbook.material()),
         ("plays", clip_text(flipbook.main_clip())),
     ];
     if opened.empty_cells > 0 {
         rows.push(("dropped", format!("{} at the end", counted(opened.empty_cells, "empty cell"))));
     }
-    let clips = flipbook.named_clips();
-    rows.extend(clips.map(|(name, clip)| ("clip", format!("{name:?}: {}", clip_text(clip)))));
+    rows.extend(flipbook.named_clips().map(clip_row));
     rows
+}
+
+fn sequence_rows(opened: &OpenedSequence) -> Vec<(&'static str, String)> {
+    let (frames, size) = (counted(opened.footage.count(), "frame"), opened.footage.size());
+    let mut rows = vec![
+        ("sequence", format!("{frames} of {size}")),
+        ("format", opened.format.to_string()),
+        look_row(opened.material()),
+        ("plays", clip_text(opened.main_clip())),
+    ];
+    if !opened.left_out.is_empty() {
+        rows.push(("left out", left_out(opened)));
+    }
+    rows.extend(opened.named_clips().map(clip_row));
+    rows
+}
+
+/// Names the images in a folder that aren't among its frames.
+pub(crate) fn left_out(opened: &OpenedSequence) -> String {
+    const MOST_NAMED: usize = 5;
+    let names = opened.left_out.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
+    let names = names.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
+    let more = if opened.left_out.len() > MOST_NAMED { " and more" } else { "" };
+    format!("{names}{more} (not numbered as the frames are)")
+}
+
+fn look_row(material: &Material) -> (&'static str, String) {
+    ("look", format!("{} filter, {} blend", material.filter, material.blend))
+}
+
+fn clip_row((name, clip): (&str, &Clip)) -> (&'static str, String) {
+    ("clip", format!("{name:?}: {}", clip_text(clip)))
 }
 
 fn clip_text(clip: &Clip) -> String {

@@ -10,9 +10,12 @@ use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
 use kineo::read::{Content, GridSource, OpenedFlipbook};
 use kineo::record::{Resize, Settings};
 use kineo::write::{Format, MATTE, Progress, Report};
-use kineo::{Color, CpuRenderer, Error, Failure, Rate, Render, Renderer, Size, Time, Written};
+use kineo::{
+    Color, CpuRenderer, Error, Failure, Input, Rate, Render, Renderer, Size, Time, Written,
+};
 
 use crate::flipbook_flags::FlipbookFlags;
+use crate::info::left_out;
 use crate::interrupt::Interrupt;
 use crate::print::{self, counted, rounded};
 
@@ -20,8 +23,10 @@ use crate::print::{self, counted, rounded};
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true, args_override_self = true)]
 pub(crate) struct Arguments {
-    /// A sheet (PNG, JPEG, TGA, WebP or BMP), a flipbook file or a scene file
-    input: PathBuf,
+    /// A sheet, a flipbook or scene file, a folder, pattern or list of frames, an animation, a
+    /// video, an Aseprite file or an atlas's JSON
+    #[arg(value_name = "INPUT", required = true)]
+    inputs: Vec<PathBuf>,
     /// A .gif, .apng, .webp, .mp4, .webm or .png, a folder/ for numbered PNGs, or - for raw RGBA;
     /// may repeat
     #[arg(short, long = "output", value_name = "OUTPUT", required = true)]
@@ -90,9 +95,11 @@ fn factor(text: &str) -> Result<f64, String> {
 impl Arguments {
     pub(crate) fn run(self) -> Result<(), Failure> {
         let render = self.render()?;
-        let input = self.flipbook.0.open(&self.input)?;
-        let unsuited =
-            |error: Error| Failure::Unsuited { path: self.input, cause: error.within("backend") };
+        let input = self.flipbook.0.open_all(&self.inputs)?;
+        let unsuited = |error: Error| Failure::Unsuited {
+            path: input.path.clone(),
+            cause: error.within("backend"),
+        };
         let mut renderer = self.backend.renderer().map_err(unsuited)?;
 
         let interrupt = Interrupt::default();
@@ -109,8 +116,8 @@ impl Arguments {
         interrupt.obey();
 
         let written = written?;
-        if let (Content::Flipbook(opened), [_, ..]) = (&input.content, &written[..]) {
-            note_guesses(&input.path, opened);
+        if !written.is_empty() {
+            note_choices(&input);
         }
         written.iter().map(summary).for_each(print::note);
         Ok(())
@@ -147,6 +154,18 @@ fn show(bar: &ProgressBar, output: &Path, Progress { done, total }: Progress) {
         bar.reset_eta();
     }
     bar.set_position(done);
+}
+
+/// Tells what was decided about an input that its owner didn't say.
+pub(crate) fn note_choices(input: &Input) {
+    match &input.content {
+        Content::Flipbook(opened) => note_guesses(&input.path, opened),
+        Content::Sequence(opened) if !opened.left_out.is_empty() => {
+            let (path, names) = (input.path.display(), left_out(opened));
+            print::note(format_args!("{path}: left out {names}"));
+        }
+        _ => {}
+    }
 }
 
 fn note_guesses(path: &Path, opened: &OpenedFlipbook) {

@@ -10,7 +10,7 @@ use kineo_cpu::CpuRenderer;
 use crate::Failure;
 use crate::read::{self, Input};
 use crate::record::{Recording, Settings};
-use crate::write::{self, Format, Frames, Progress, Report, Staged};
+use crate::write::{self, Format, Frames, Progress, Report, SourceError, Staged};
 
 /// What to write, and how.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -76,7 +76,10 @@ impl Render {
             let report = match outcome {
                 Err(write::Error::Closed) => continue,
                 Err(write::Error::Source(cause)) => {
-                    return Err(Failure::in_file(&input.path, Error::new(cause.to_string())));
+                    let unnamed = |cause: SourceError| {
+                        Failure::in_file(&input.path, Error::new(cause.to_string()))
+                    };
+                    return Err(cause.downcast().map_or_else(unnamed, |failure| *failure));
                 }
                 outcome => outcome?,
             };

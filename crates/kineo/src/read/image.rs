@@ -5,39 +5,69 @@ use std::io::{self, BufReader, Cursor, Read};
 use std::path::Path;
 
 use image::codecs::{bmp, jpeg, png, tga, webp};
+use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits};
 use kineo_core::{Error, Image, Result, Size};
 
 const FORMATS: &str = "PNG, JPEG, TGA, WebP or BMP";
 
+/// The extensions by which the images in a folder are told from its other files.
+pub(super) const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "webp", "bmp"];
+
+/// What is known of a still image before it is decoded.
+pub(super) struct Header {
+    pub size: Size,
+    /// Whether it has no alpha channel.
+    pub is_opaque: bool,
+}
+
 /// Reads a PNG, JPEG, TGA, WebP or BMP as 8-bit RGBA, turned upright if its EXIF says so.
 ///
 /// The error doesn't repeat the path.
 pub fn read_image(path: &Path) -> Result<Image> {
+    decode(decoder(path)?)
+}
+
+pub(super) fn header(path: &Path) -> Result<Header> {
+    let mut decoder = decoder(path)?;
+    let (width, height) = decoder.dimensions();
+    let size = match decoder.orientation().map_err(damaged)? {
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => Size::new(height, width),
+        _ => Size::new(width, height),
+    };
+    Ok(Header { size: size.checked()?, is_opaque: !decoder.color_type().has_alpha() })
+}
+
+/// Whether the file is a GIF, PNG or WebP that moves.
+pub(super) fn is_animation(path: &Path) -> bool {
+    decoder(path).err() == refuse_animation(true).err()
+}
+
+fn decoder(path: &Path) -> Result<Box<dyn ImageDecoder>> {
     let format = signature(path)?;
     let file = BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable)?);
-    match format {
+    Ok(match format {
         Some(ImageFormat::Png) => {
             let decoder = png::PngDecoder::with_limits(file, Limits::default()).map_err(damaged)?;
             refuse_animation(decoder.is_apng().map_err(damaged)?)?;
-            decode(decoder)
+            Box::new(decoder)
         }
         Some(ImageFormat::WebP) => {
             let decoder = webp::WebPDecoder::new(file).map_err(damaged)?;
             refuse_animation(decoder.has_animation())?;
-            decode(decoder)
+            Box::new(decoder)
         }
-        Some(ImageFormat::Jpeg) => decode_jpeg(&fs::read(path).map_err(unreadable)?),
-        Some(ImageFormat::Bmp) => decode(bmp::BmpDecoder::new(file).map_err(damaged)?),
+        Some(ImageFormat::Jpeg) => Box::new(jpeg_decoder(fs::read(path).map_err(unreadable)?)?),
+        Some(ImageFormat::Bmp) => Box::new(bmp::BmpDecoder::new(file).map_err(damaged)?),
         Some(other) => {
             let name = format!("{other:?}").to_uppercase();
-            Err(Error::new(format!("{name} can't be read as a sheet; save it as {FORMATS}")))
+            return Err(Error::new(format!("{name} can't be read; save it as {FORMATS}")));
         }
         // TGA has no signature, so it is known only by a header that makes sense.
-        None => decode(tga::TgaDecoder::new(file).map_err(|_| {
+        None => Box::new(tga::TgaDecoder::new(file).map_err(|_| {
             Error::new(format!("this is not an image; give a sheet in {FORMATS}, or a .toml file"))
         })?),
-    }
+    })
 }
 
 /// The format that a file's first bytes announce, if they announce one.
@@ -92,12 +122,12 @@ fn decode(mut decoder: impl ImageDecoder) -> Result<Image> {
 }
 
 /// The decoder would fill in whatever is missing from a JPEG with grey.
-fn decode_jpeg(bytes: &[u8]) -> Result<Image> {
+fn jpeg_decoder(bytes: Vec<u8>) -> Result<impl ImageDecoder> {
     const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    if !from_first_scan(bytes).array_windows().any(|&pair| pair == END_OF_IMAGE) {
+    if !from_first_scan(&bytes).array_windows().any(|&pair| pair == END_OF_IMAGE) {
         return Err(cut_short());
     }
-    decode(jpeg::JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)?)
+    jpeg::JpegDecoder::new(Cursor::new(bytes)).map_err(damaged)
 }
 
 /// Skips a JPEG's header segments, one of which may hold a whole thumbnail (ITU-T T.81, B.1).

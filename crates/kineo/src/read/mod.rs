@@ -2,28 +2,39 @@
 //!
 //! `source` tells what a file is and reads what it states; a reader of a new format plugs in there.
 //! `flipbook` lays options over that and cuts the sheet, with `guess` filling in for a bare image.
+//! `sequence` does the same for frames that aren't on a grid, which are streamed as [`Footage`].
 
 mod flipbook;
+mod footage;
 mod guess;
 mod image;
+mod listing;
+mod loose;
 mod name;
+mod numbering;
+mod pattern;
 mod pixel_art;
 mod scene;
+mod sequence;
 mod source;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use kineo_core::file::FlipbookSpec;
-use kineo_core::{Error, Flipbook, Scene, Time};
+use kineo_core::file::{CutSpec, FlipbookSpec};
+use kineo_core::{Clip, Error, Flipbook, Scene, Time};
 
 pub use self::image::read_image;
+pub use footage::{Footage, FrameReader};
 pub use guess::{GridChoice, GridSource};
 pub use pixel_art::is_pixel_art;
+pub use sequence::{OpenedSequence, SequenceFormat};
 pub(crate) use source::flipbook_file_of;
 pub use source::sidecar_path;
 
 use crate::Failure;
 use flipbook::Shelf;
+use footage::Store;
 use source::Found;
 
 /// What the caller says about an input, over what its files do.
@@ -47,7 +58,7 @@ pub enum Part {
 /// Something that plays, and where it came from.
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// The path that was opened.
+    /// The path that was opened, or the first of a list.
     pub path: PathBuf,
     /// Every file that was read.
     pub files: Vec<PathBuf>,
@@ -55,11 +66,13 @@ pub struct Input {
     pub content: Content,
 }
 
-/// The two things that an input can be.
+/// What an input can be.
 #[derive(Clone, Debug)]
 pub enum Content {
     /// A flipbook, played alone.
     Flipbook(Box<OpenedFlipbook>),
+    /// Frames that aren't on a grid: loose files, an animation, a video or an atlas.
+    Sequence(Box<OpenedSequence>),
     /// Sprites before a camera.
     Scene(Box<OpenedScene>),
 }
@@ -88,20 +101,81 @@ pub struct OpenedScene {
     pub flipbooks: Vec<(String, OpenedFlipbook)>,
 }
 
-/// Opens a sheet, a flipbook file or a scene file. See [`Options::open`].
+impl Content {
+    /// The clip that plays, unless this is a scene.
+    pub fn main_clip(&self) -> Option<&Clip> {
+        match self {
+            Self::Flipbook(opened) => Some(opened.flipbook.main_clip()),
+            Self::Sequence(opened) => Some(opened.main_clip()),
+            Self::Scene(_) => None,
+        }
+    }
+}
+
+impl Input {
+    /// The frames of anything but a scene, and the keys that play them.
+    ///
+    /// Cell `i` of the keys is frame `i`, so a sheet gives every cell of its grid. The keys state
+    /// `frames` or `cells`, and name no sheet or grid. A grid that is in doubt is refused.
+    pub fn footage(&self) -> Result<(Footage, FlipbookSpec), Failure> {
+        let refuse = |error| Failure::in_file(&self.path, error);
+        match &self.content {
+            Content::Sequence(opened) => Ok((opened.footage.clone(), opened.spec.clone())),
+            Content::Flipbook(opened) => {
+                opened.grid.require_confident(|grid| format!("--grid {grid}")).map_err(refuse)?;
+                Ok(opened.footage())
+            }
+            Content::Scene(_) => Err(refuse(Error::new(
+                "this is a scene; `kineo render` it to a folder, and give those frames",
+            ))),
+        }
+    }
+}
+
+impl OpenedFlipbook {
+    fn footage(&self) -> (Footage, FlipbookSpec) {
+        let (sheet, mut spec) = (self.flipbook.sheet(), self.spec.clone());
+        let played = self.flipbook.main_clip().settings().cells.len() as u32;
+        let frames = spec.clip.cells.is_none().then_some(played);
+        spec.cut = CutSpec { frames, alpha: spec.cut.alpha, ..CutSpec::default() };
+        let (size, count, is_opaque) = (sheet.cell_size(), sheet.grid().cells(), sheet.is_opaque());
+        (Footage { size, count, is_opaque, store: Store::Separate(Arc::clone(sheet) as _) }, spec)
+    }
+}
+
+/// Opens any input. See [`Options::open`].
 pub fn open(path: impl AsRef<Path>) -> Result<Input, Failure> {
     Options::default().open(path)
 }
 
 impl Options {
-    /// Opens a sheet, a flipbook file or a scene file, told apart by their content.
+    /// Opens a file of any kind that Kineo plays, or a folder or pattern of frames.
     ///
     /// A bare image whose grid is in doubt opens with the best guess: see [`GridChoice`].
     pub fn open(&self, path: impl AsRef<Path>) -> Result<Input, Failure> {
-        let path = path.as_ref();
+        self.open_found(path.as_ref(), source::identify(path.as_ref())?)
+    }
+
+    /// Opens what a command was given: one input, or several files that are a frame each.
+    pub fn open_all(&self, paths: &[PathBuf]) -> Result<Input, Failure> {
+        match paths {
+            [] => Err(Failure::Usage(Error::new("there is no input; give a file or a folder"))),
+            [path] => self.open(path),
+            [first, ..] => {
+                let frames = loose::open(listing::of_list(paths)?)?;
+                self.open_found(first, Found::Sequence(frames.into()))
+            }
+        }
+    }
+
+    fn open_found(&self, path: &Path, found: Found) -> Result<Input, Failure> {
         let mut shelf = Shelf::default();
-        let content = match source::identify(path)? {
+        let content = match found {
             Found::Flipbook(source) => Content::Flipbook(shelf.open(&source, self)?.into()),
+            Found::Sequence(sequence) => {
+                shelf.files.clone_from(&sequence.files);
+                Content::Sequence(sequence.open(path, self)?.into())
+            }
             Found::Scene(document, spec) => {
                 self.refuse_for_scene().map_err(|error| Failure::unsuited(path, error))?;
                 Content::Scene(scene::open(&document, *spec, &mut shelf)?.into())

@@ -43,6 +43,12 @@ fn open_flipbook(
     };
     let source = match file.as_deref().map(source::identify).transpose().map_err(in_table)? {
         Some(Found::Flipbook(source)) => *source,
+        Some(Found::Sequence(sequence)) => {
+            let path = file.as_deref().unwrap_or(&document.path);
+            shelf.files.extend_from_slice(&sequence.files);
+            let opened = sequence.open(path, &Options { keys, part: None });
+            return opened.and_then(|opened| opened.to_flipbook(path)).map_err(in_table);
+        }
         Some(Found::Scene(other, _)) => {
             let (path, advice) = (other.path.display(), "name a sheet or a flipbook file");
             return Err(Error::at("file", format!("{path} is a scene, not a flipbook; {advice}")));

@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 use kineo_core::Error;
 use kineo_core::file::{self, FlipbookSpec, SceneSpec, Spec};
 
-use super::image;
+use super::pattern::Pattern;
+use super::sequence::Sequence;
+use super::{image, listing, loose};
 use crate::Failure;
 
 /// The largest flipbook or scene file, in MiB: some two million sprites.
@@ -15,6 +17,7 @@ const MOST_TEXT_MIB: u64 = 256;
 /// What an input turned out to be.
 pub(super) enum Found {
     Flipbook(Box<Source>),
+    Sequence(Box<Sequence>),
     Scene(Document, Box<SceneSpec>),
 }
 
@@ -70,6 +73,15 @@ impl Document {
 }
 
 pub(super) fn identify(path: &Path) -> Result<Found, Failure> {
+    let listing = match Pattern::of(path) {
+        _ if path.is_dir() => listing::of_folder(path)?,
+        Some(pattern) if !path.exists() => listing::of_pattern(path, &pattern)?,
+        _ => return identify_file(path),
+    };
+    Ok(Found::Sequence(loose::open(listing)?.into()))
+}
+
+fn identify_file(path: &Path) -> Result<Found, Failure> {
     let format = image::signature(path).map_err(|cause| Failure::in_file(path, cause))?;
     let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
     if format.is_some() || !is_toml {

@@ -2,30 +2,32 @@
 //!
 //! A renderer premultiplies, which loses the colour of faint texels, so these frames go round it.
 
-use kineo_core::{Alpha, Blend, Color, ColorSpace, Filter, Flipbook, Image, Size, Time};
+use kineo_core::{Alpha, Blend, Color, ColorSpace, Filter, Flipbook, Image, Material, Size, Time};
 
 use super::framing::Framing;
 
-/// A flipbook whose frames need no renderer.
-pub(super) struct Cutouts {
-    flipbook: Flipbook,
+/// How a cell becomes a picture with no renderer.
+pub(super) struct Copying {
     /// Pixels along each side of a texel.
     zoom: u32,
     /// An opaque colour to lay the texels over.
     backdrop: Option<[u8; 4]>,
 }
 
-impl Cutouts {
-    /// `None` if the flipbook's look or the framing calls for a renderer.
-    pub(super) fn new(flipbook: &Flipbook, framing: &Framing) -> Option<Self> {
-        let (sheet, material) = (flipbook.sheet(), flipbook.material());
-        let keeps_texels = sheet.alpha() == Alpha::Straight
+impl Copying {
+    /// `None` if the look or the framing calls for a renderer.
+    pub(super) fn new(
+        cell: Size,
+        alpha: Alpha,
+        material: &Material,
+        framing: &Framing,
+    ) -> Option<Self> {
+        let keeps_texels = alpha == Alpha::Straight
             && material.tint == Color::WHITE
             && material.tiling == [1.0; 2]
             && material.offset == [0.0; 2]
             && material.blend == Blend::Alpha;
 
-        let cell = sheet.cell_size();
         let zoom = framing.picture.width / cell.width;
         let is_whole = Size::new(cell.width * zoom, cell.height * zoom) == framing.picture
             && (zoom == 1 || material.filter == Filter::Nearest);
@@ -34,11 +36,29 @@ impl Cutouts {
         let is_plain = framing.background.0[3] == 0.0
             || backdrop.is_some() && material.color_space == ColorSpace::Gamma;
 
-        (keeps_texels && is_whole && is_plain).then(|| Self {
-            flipbook: flipbook.clone(),
-            zoom,
-            backdrop,
-        })
+        (keeps_texels && is_whole && is_plain).then_some(Self { zoom, backdrop })
+    }
+
+    pub(super) fn apply(&self, mut cell: Image) -> Image {
+        if let Some(backdrop) = self.backdrop {
+            cell.pixels_mut().iter_mut().for_each(|texel| *texel = over(*texel, backdrop));
+        }
+        if self.zoom == 1 { cell } else { enlarged(&cell, self.zoom) }
+    }
+}
+
+/// A flipbook whose frames need no renderer.
+pub(super) struct Cutouts {
+    flipbook: Flipbook,
+    copying: Copying,
+}
+
+impl Cutouts {
+    /// `None` if the flipbook's look or the framing calls for a renderer.
+    pub(super) fn new(flipbook: &Flipbook, framing: &Framing) -> Option<Self> {
+        let sheet = flipbook.sheet();
+        let copying = Copying::new(sheet.cell_size(), sheet.alpha(), flipbook.material(), framing)?;
+        Some(Self { flipbook: flipbook.clone(), copying })
     }
 
     pub(super) fn is_opaque(&self) -> bool {
@@ -47,14 +67,10 @@ impl Cutouts {
 
     pub(super) fn at(&self, time: Time) -> Image {
         let sheet = self.flipbook.sheet();
-        let mut image = match self.flipbook.main_clip().frame_at(time) {
+        self.copying.apply(match self.flipbook.main_clip().frame_at(time) {
             Some(frame) => sheet.cell(frame.cell),
             None => Image::transparent(sheet.cell_size()),
-        };
-        if let Some(backdrop) = self.backdrop {
-            image.pixels_mut().iter_mut().for_each(|texel| *texel = over(*texel, backdrop));
-        }
-        if self.zoom == 1 { image } else { enlarged(&image, self.zoom) }
+        })
     }
 }
 

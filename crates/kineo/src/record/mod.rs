@@ -3,15 +3,17 @@
 mod alone;
 mod cutout;
 mod framing;
+mod streamed;
 mod timeline;
 
-use kineo_core::{Color, Error, Image, Rate, Renderer, Result, Scene, Size, Time, View};
+use kineo_core::{Color, Image, Rate, Renderer, Result, Scene, Size, Time, View};
 
 use crate::Failure;
 use crate::read::{Content, Input};
 use crate::write::{Format, Frames, SourceError, Timing};
 use cutout::Cutouts;
 use framing::Framing;
+use streamed::Streamed;
 
 /// How an input is recorded. What is `None` is the input's own.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -52,6 +54,7 @@ enum Picture {
     /// From the sheet's own texels, with no renderer.
     Copied(Cutouts),
     Drawn(Scene),
+    Streamed(Box<Streamed>),
 }
 
 impl<'a> Recording<'a> {
@@ -88,6 +91,11 @@ impl Picture {
                 };
                 Ok((picture, framing))
             }
+            Content::Sequence(opened) => {
+                let background = settings.background.unwrap_or(Color::TRANSPARENT);
+                let framing = Framing::new(opened.footage.size(), settings.resize, background)?;
+                Ok((Self::Streamed(Streamed::new(opened, framing).into()), framing))
+            }
             Content::Scene(opened) => {
                 let (mut scene, view) = (opened.scene.clone(), *opened.scene.view());
                 let background = settings.background.unwrap_or(view.background);
@@ -109,16 +117,24 @@ impl Frames for Recording<'_> {
     }
 
     fn is_opaque(&self) -> bool {
-        let is_opaque_copy = || matches!(&self.picture, Picture::Copied(it) if it.is_opaque());
+        let is_opaque_copy = || match &self.picture {
+            Picture::Copied(cutouts) => cutouts.is_opaque(),
+            Picture::Streamed(streamed) => streamed.is_opaque(),
+            Picture::Drawn(_) => false,
+        };
         self.framing.is_opaque() || self.framing.picture == self.size() && is_opaque_copy()
     }
 
     fn frame(&mut self, index: u64) -> Result<Image, SourceError> {
         let time = self.start + self.timing.start(index);
-        let picture: Result<Image, Error> = match &self.picture {
-            Picture::Copied(cutouts) => Ok(cutouts.at(time)),
-            Picture::Drawn(scene) => self.renderer.render(scene, time),
+        let picture = match &mut self.picture {
+            Picture::Copied(cutouts) => cutouts.at(time),
+            Picture::Drawn(scene) => self.renderer.render(scene, time)?,
+            Picture::Streamed(streamed) => {
+                let next = self.start + self.timing.start((index + 1) % self.timing.frames());
+                streamed.at([time, next], self.renderer)?
+            }
         };
-        Ok(self.framing.centred(picture?))
+        Ok(self.framing.centred(picture))
     }
 }

@@ -17,6 +17,7 @@ pub(super) fn of(content: &Content, settings: &Settings, format: Format) -> Resu
     let timing = match content {
         _ if format == Format::Png => Ok(Timing::still()),
         Content::Flipbook(opened) => of_clip(opened.flipbook.main_clip(), settings),
+        Content::Sequence(opened) => of_clip(opened.main_clip(), settings),
         Content::Scene(opened) => {
             let usual = if format == Format::Gif { GIF_RATE } else { SCENE_RATE };
             let rate = settings.rate.unwrap_or(usual);

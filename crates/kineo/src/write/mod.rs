@@ -42,6 +42,7 @@ pub use error::{Error, SourceError};
 pub use format::Format;
 pub use frames::{Animation, Frames};
 pub use matte::MATTE;
+pub(crate) use numbered::is_sealed;
 pub use staging::Staged;
 pub use timing::{Plays, Timing};
 

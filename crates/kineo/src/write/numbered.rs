@@ -34,7 +34,8 @@ fn seal(name: &str, body: &[u8]) -> Vec<u8> {
     end
 }
 
-fn is_sealed(path: &Path, name: &str) -> bool {
+/// Whether the file at `path` is a frame just as Kineo wrote it under `name`.
+pub(crate) fn is_sealed(path: &Path, name: &str) -> bool {
     path.is_file()
         && fs::read(path).is_ok_and(|file| {
             let (body, end) = file.split_at(file.len().saturating_sub(seal(name, &[]).len()));
