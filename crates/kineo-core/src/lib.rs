@@ -23,7 +23,7 @@ mod clock;
 mod color;
 pub mod draw;
 mod error;
-#[cfg(feature = "serde")]
+#[cfg(feature = "toml")]
 pub mod file;
 mod flipbook;
 mod fog;
