@@ -47,6 +47,8 @@ pub struct Recording<'a> {
     framing: Framing,
     timing: Timing,
     start: Time,
+    /// What the last frame shows in place of its own moment.
+    resting_time: Option<Time>,
 }
 
 /// How a frame is made.
@@ -74,7 +76,13 @@ impl<'a> Recording<'a> {
         let unsuited = |error| Failure::unsuited(&input.path, error);
         let timing = timeline::of(&input.content, settings, format).map_err(unsuited)?;
         let (picture, framing) = Picture::of(&input.content, settings).map_err(unsuited)?;
-        Ok(Self { picture, renderer, framing, timing, start: settings.time })
+        let resting_time = timeline::resting_time(&input.content, settings, format);
+        Ok(Self { picture, renderer, framing, timing, start: settings.time, resting_time })
+    }
+
+    fn time_of(&self, index: u64) -> Time {
+        let resting_time = self.resting_time.filter(|_| index + 1 == self.timing.frames());
+        self.start + resting_time.unwrap_or_else(|| self.timing.start(index))
     }
 }
 
@@ -126,14 +134,11 @@ impl Frames for Recording<'_> {
     }
 
     fn frame(&mut self, index: u64) -> Result<Image, SourceError> {
-        let time = self.start + self.timing.start(index);
+        let [time, next] = [index, (index + 1) % self.timing.frames()].map(|at| self.time_of(at));
         let picture = match &mut self.picture {
             Picture::Copied(cutouts) => cutouts.at(time),
             Picture::Drawn(scene) => self.renderer.render(scene, time)?,
-            Picture::Streamed(streamed) => {
-                let next = self.start + self.timing.start((index + 1) % self.timing.frames());
-                streamed.at([time, next], self.renderer)?
-            }
+            Picture::Streamed(streamed) => streamed.at([time, next], self.renderer)?,
         };
         Ok(self.framing.centred(picture))
     }

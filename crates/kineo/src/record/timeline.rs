@@ -16,8 +16,8 @@ const TICK_RATE: Rate = Rate::whole(Time::TICKS_PER_SECOND as u32);
 pub(super) fn of(content: &Content, settings: &Settings, format: Format) -> Result<Timing> {
     let timing = match content {
         _ if format == Format::Png => Ok(Timing::still()),
-        Content::Flipbook(opened) => of_clip(opened.flipbook.main_clip(), settings),
-        Content::Sequence(opened) => of_clip(opened.main_clip(), settings),
+        Content::Flipbook(opened) => of_clip(opened.flipbook.main_clip(), settings, format),
+        Content::Sequence(opened) => of_clip(opened.main_clip(), settings, format),
         Content::Scene(opened) => {
             let usual = if format == Format::Gif { GIF_RATE } else { SCENE_RATE };
             let rate = settings.rate.unwrap_or(usual);
@@ -29,8 +29,20 @@ pub(super) fn of(content: &Content, settings: &Settings, format: Format) -> Resu
     timing.map_err(|error| error.within("duration"))
 }
 
-fn of_clip(clip: &Clip, settings: &Settings) -> Result<Timing> {
-    let Some(duration) = settings.duration else { return one_play(clip, settings.rate) };
+/// The moment at which a clip has stopped, if the output's last frame is left standing to show it.
+/// A rate lower than the clip's could otherwise step over its last frame.
+pub(super) fn resting_time(content: &Content, settings: &Settings, format: Format) -> Option<Time> {
+    let clip = match content {
+        Content::Flipbook(opened) => opened.flipbook.main_clip(),
+        Content::Sequence(opened) => opened.main_clip(),
+        Content::Scene(_) => return None,
+    };
+    let is_played = !matches!(format, Format::Png | Format::Raw | Format::Numbered);
+    clip.end().filter(|_| is_played && settings.duration.is_none())
+}
+
+fn of_clip(clip: &Clip, settings: &Settings, format: Format) -> Result<Timing> {
+    let Some(duration) = settings.duration else { return one_play(clip, settings.rate, format) };
     let timing = match (settings.rate, &clip.settings().pace) {
         (Some(rate), _) | (None, &Pace::Fps(rate)) => Timing::lasting(rate, duration),
         (None, Pace::Durations(_)) => own_frames(clip, settings.time, duration),
@@ -39,12 +51,13 @@ fn of_clip(clip: &Clip, settings: &Settings) -> Result<Timing> {
 }
 
 /// One cycle, for the file to repeat. A ping-pong that ends is unrolled, since its last frame
-/// isn't its cycle's.
-fn one_play(clip: &Clip, rate: Option<Rate>) -> Result<Timing> {
+/// isn't its cycle's. So is a loop in a video at another rate, which would round up every cycle.
+fn one_play(clip: &Clip, rate: Option<Rate>, format: Format) -> Result<Timing> {
+    let can_repeat = rate.is_none() || !matches!(format, Format::Mp4 | Format::WebM);
     let keys = clip.keys().len() as u64;
     let (steps, length, plays) = match clip.steps().zip(clip.end()) {
         None => (keys, clip.cycle(), Plays::Forever),
-        Some((steps, _)) if clip.settings().repeat == Repeat::Loop => {
+        Some((steps, _)) if clip.settings().repeat == Repeat::Loop && can_repeat => {
             let plays = NonZeroU32::new((steps / keys) as u32).map_or(Plays::ONCE, Plays::Times);
             (keys, clip.cycle(), plays)
         }

@@ -79,6 +79,22 @@ fn a_rate_samples_the_cycle_and_keeps_its_length() {
 }
 
 #[test]
+fn a_clip_that_stops_rests_on_its_last_frame_at_any_rate() {
+    let settings = Settings { rate: Some(Rate::whole(4)), ..Settings::default() };
+    let keys = "fps = 16\nrepeat = 'once'";
+    assert_eq!(timeline(keys, settings).0, [(0, 250), (7, 250)]);
+    assert_eq!(timeline("fps = 16\nplays = 2", settings).0, [(0, 250), (7, 250)]);
+    assert_eq!(record(&flipbook(keys), settings, Format::Raw).1, [cutout(0), cutout(4)]);
+}
+
+#[test]
+fn counted_plays_keep_their_length_in_a_video_at_another_rate() {
+    let settings = Settings { rate: Some(Rate::whole(7)), ..Settings::default() };
+    let (timing, frames) = record(&flipbook("fps = 16\nplays = 4"), settings, Format::Mp4);
+    assert_eq!((frames.len(), timing.plays()), (14, Plays::ONCE));
+}
+
+#[test]
 fn an_awkward_rate_shows_every_frame_once() {
     for fps in ["21.7", "'30000/1001'", "7", "0.3"] {
         let (frames, _) = timeline(&format!("fps = {fps}"), Settings::default());
