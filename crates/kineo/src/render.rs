@@ -83,7 +83,8 @@ impl Render {
                 }
                 outcome => outcome?,
             };
-            written.push(Written { path: path.to_owned(), format, size: frames.size(), report });
+            let size = format.stored_size(frames.size());
+            written.push(Written { path: path.to_owned(), format, size, report });
         }
         Staged::commit_all(staged)?;
         Ok(written)

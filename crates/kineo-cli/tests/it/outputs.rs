@@ -18,6 +18,12 @@ fn each_output_is_written_and_only_stills_take_the_time() {
 }
 
 #[test]
+fn the_summary_gives_the_even_size_that_an_mp4_has() {
+    let output = Desk::new().succeed("render fire_4x1.png --size 5x5 -o a.mp4");
+    assert!(notes(&output).contains("a.mp4: 6x6"));
+}
+
+#[test]
 fn if_one_output_fails_none_appears() {
     let desk = Desk::new();
     let before = desk.names();

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::path::{Path, is_separator};
 
+use kineo_core::Size;
+
 use super::Error;
 
 /// A kind of output.
@@ -45,6 +47,14 @@ impl Format {
             Some("mp4") => Ok(Self::Mp4),
             Some("webm") => Ok(Self::WebM),
             _ => Err(Error::UnknownFormat { path: path.to_owned() }),
+        }
+    }
+
+    /// The size that frames of `size` have in a file. An MP4's sides are even.
+    pub fn stored_size(self, size: Size) -> Size {
+        match self {
+            Self::Mp4 => Size::new(size.width.next_multiple_of(2), size.height.next_multiple_of(2)),
+            _ => size,
         }
     }
 }

@@ -13,7 +13,7 @@ use super::error::Fault;
 use super::matte::{is_opaque, over_matte};
 use super::queue::{Job, Queue};
 use super::schedule::{Clock, Schedule};
-use super::{Report, Timing};
+use super::{Format, Report, Timing};
 
 /// Uneven frames are repeated at a steady rate, which editors and players all take, up to this one.
 const MAX_STEADY_RATE: u128 = 120;
@@ -30,9 +30,8 @@ pub(super) fn write(
     container: Container,
 ) -> Result<Report, Fault> {
     let (clock, schedule) = steady_schedule(queue.timing())?;
-    let Size { width, height } = queue.size();
     let size = match container {
-        Container::Mp4 => Size::new(width.next_multiple_of(2), height.next_multiple_of(2)),
+        Container::Mp4 => Format::Mp4.stored_size(queue.size()),
         Container::WebM => queue.size(),
     };
     let keeps_alpha = container == Container::WebM && !queue.is_opaque();
