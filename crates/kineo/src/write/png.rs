@@ -89,10 +89,14 @@ impl Deflater {
 
     /// The rows of `region`, filtered and deflated.
     pub(super) fn compress(&mut self, image: &Image, region: Region, channels: Channels) -> &[u8] {
+        // Room for the whole picture, since buffers that grew with the regions would leave holes.
+        let most = image.size().area() * channels as usize + image.size().height as usize;
+        self.filtered.clear();
+        self.filtered.reserve_exact(most);
         filter(image, region, channels, &mut self.filtered);
         let level = CompressionLvl::new(DEFLATE_LEVEL).expect("levels run from 0 to 12");
         let mut compressor = Compressor::new(level);
-        let bound = compressor.zlib_compress_bound(self.filtered.len());
+        let bound = compressor.zlib_compress_bound(most);
         if self.deflated.len() < bound {
             // Unlike a resize, this touches no memory until it is used.
             self.deflated = vec![0; bound];
@@ -102,12 +106,10 @@ impl Deflater {
     }
 }
 
-/// Sets `filtered` to each row as a filter's number and the errors of its predictions.
+/// Appends each row to `filtered` as a filter's number and the errors of its predictions.
 fn filter(image: &Image, region: Region, channels: Channels, filtered: &mut Vec<u8>) {
     let step = channels as usize;
     let length = region.size.width as usize * step;
-    filtered.clear();
-    filtered.reserve_exact((length + 1) * region.size.height as usize);
     // Both rows begin with a pixel of zeros, which is what lies left of the first.
     let (mut above, mut current) = (vec![0; step + length], vec![0; step + length]);
     let mut errors = [(); 3].map(|()| vec![0; length]);

@@ -28,6 +28,23 @@ pub(super) struct Job<T> {
     pub previous: Option<Arc<T>>,
 }
 
+/// Memory for what an encoder makes of a frame, set aside on the thread that pulls the frames.
+///
+/// Allocators keep a heap for each thread. If encoders allocated what outlives their job, each of
+/// their heaps would in time grow to hold the whole queue.
+pub(super) struct Room(Mutex<Vec<u8>>);
+
+impl Room {
+    pub(super) fn new(bytes: usize) -> Self {
+        Self(Mutex::new(Vec::with_capacity(bytes)))
+    }
+
+    /// An empty vector, which has the memory the first time.
+    pub(super) fn take(&self) -> Vec<u8> {
+        std::mem::take(&mut self.0.lock().expect("nothing panics with the lock"))
+    }
+}
+
 /// A source of frames, and the caller who hears of progress.
 pub(super) struct Queue<'a> {
     frames: &'a mut dyn Frames,

@@ -15,7 +15,7 @@ use gif::{DisposalMethod, Encoder, Frame, Repeat};
 use kineo_core::{Image, Size};
 
 use super::error::Fault;
-use super::queue::{Job, Queue};
+use super::queue::{Job, Queue, Room};
 use super::region::Region;
 use super::schedule::{Clock, Schedule};
 use super::{Report, staging};
@@ -64,19 +64,21 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
 /// A frame, and its palette indices once its own job or the next one has needed them.
 struct Picture {
     image: Image,
+    room: Room,
     indices: OnceLock<Vec<u8>>,
 }
 
 impl From<Image> for Picture {
     fn from(image: Image) -> Self {
-        Self { image, indices: OnceLock::new() }
+        Self { room: Room::new(image.size().area()), image, indices: OnceLock::new() }
     }
 }
 
 impl Picture {
     fn row(&self, palette: &Palette, y: u32) -> &[u8] {
         let width = self.image.size().width as usize;
-        &self.indices.get_or_init(|| palette.indices(&self.image))[y as usize * width..][..width]
+        &self.indices.get_or_init(|| palette.indices(&self.image, self.room.take()))
+            [y as usize * width..][..width]
     }
 
     fn crop(&self, palette: &Palette, Region { origin: [left, top], size }: Region) -> Vec<u8> {
@@ -124,7 +126,8 @@ fn frame_in_its_own_palette(image: &Image, alpha: Alpha) -> Frame<'static> {
     let mut census = Census::default();
     census.add(&Tally::of(image));
     let palette = census.palette(alpha);
-    let frame = new_frame(Region::whole(image.size()), palette.indices(image), &palette, alpha);
+    let frame =
+        new_frame(Region::whole(image.size()), palette.indices(image, Vec::new()), &palette, alpha);
     Frame { palette: Some(palette.table()), ..frame }
 }
 

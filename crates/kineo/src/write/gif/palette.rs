@@ -77,8 +77,8 @@ impl Palette {
         self.nearest.colours.iter().copied().chain(clear).flatten().collect()
     }
 
-    /// The entry for each pixel of `image`.
-    pub(super) fn indices(&self, image: &Image) -> Vec<u8> {
+    /// The entry for each pixel of `image`, in the memory of the empty `room`.
+    pub(super) fn indices(&self, image: &Image, mut room: Vec<u8>) -> Vec<u8> {
         let hidden = self.clear().filter(|_| self.keeps_alpha);
         let hidden = hidden.unwrap_or_else(|| self.index(over_matte([0; 4])));
         let index = |&pixel: &[u8; 4]| match pixel {
@@ -86,7 +86,8 @@ impl Palette {
             [r, g, b, 255] => self.index([r, g, b]),
             _ => self.index(over_matte(pixel)),
         };
-        image.pixels().iter().map(index).collect()
+        room.extend(image.pixels().iter().map(index));
+        room
     }
 
     #[inline]

@@ -62,7 +62,8 @@ pub(super) fn write(queue: &mut Queue, draft: &Path) -> Result<Report, Fault> {
 fn frame_chunk(job: &Job<Image>, argb: &mut Vec<u32>) -> Result<Vec<u8>, Fault> {
     let Region { origin, size } = Region::changed(job).with_even_origin();
     argb.clear();
-    argb.reserve_exact(size.area());
+    // Room for the whole frame, since a buffer that grew with the regions would leave holes.
+    argb.reserve_exact(job.frame.size().area());
     for row in job.frame.rows_of(origin, size) {
         argb.extend(row.iter().map(|&[r, g, b, a]| u32::from_be_bytes([a, r, g, b])));
     }
