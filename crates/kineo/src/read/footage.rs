@@ -39,7 +39,6 @@ impl Separate for Sheet {
 #[derive(Clone)]
 pub(super) enum Store {
     Separate(Arc<dyn Separate>),
-    #[expect(dead_code, reason = "no reader of containers makes one yet")]
     Reel(Arc<dyn Reel>),
 }
 

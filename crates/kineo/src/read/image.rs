@@ -1,18 +1,22 @@
 //! Decodes a still image, known by its content whatever its name.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read};
+use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
-use image::codecs::{bmp, jpeg, png, tga, webp};
+use image::codecs::{bmp, jpeg, png, tga, tiff, webp};
 use image::metadata::Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, Limits};
 use kineo_core::{Error, Image, Result, Size};
 
-const FORMATS: &str = "PNG, JPEG, TGA, WebP or BMP";
+use super::animation::{self, Container};
+use super::hdr::Exr;
+
+const FORMATS: &str = "PNG, JPEG, TGA, WebP, BMP, GIF, TIFF or EXR";
 
 /// The extensions by which the images in a folder are told from its other files.
-pub(super) const EXTENSIONS: [&str; 6] = ["png", "jpg", "jpeg", "tga", "webp", "bmp"];
+pub(super) const EXTENSIONS: [&str; 10] =
+    ["png", "jpg", "jpeg", "tga", "webp", "bmp", "gif", "tif", "tiff", "exr"];
 
 /// What is known of a still image before it is decoded.
 pub(super) struct Header {
@@ -21,15 +25,51 @@ pub(super) struct Header {
     pub is_opaque: bool,
 }
 
-/// Reads a PNG, JPEG, TGA, WebP or BMP as 8-bit RGBA, turned upright if its EXIF says so.
+/// An image file whose header has been read.
+enum Opened {
+    Plain(Box<dyn ImageDecoder>),
+    Tiff(Size),
+    Exr(Exr),
+    Gif(Size),
+    Animation(Container),
+}
+
+/// Reads a still PNG, JPEG, TGA, WebP, BMP, GIF, TIFF or EXR as 8-bit sRGB with straight alpha,
+/// turned upright if its EXIF says so.
 ///
 /// The error doesn't repeat the path.
 pub fn read_image(path: &Path) -> Result<Image> {
-    decode(decoder(path)?)
+    match open(path)? {
+        Opened::Plain(decoder) => decode(decoder),
+        Opened::Tiff(_) => super::tiff::decode(fs::read(path).map_err(unreadable)?),
+        Opened::Exr(exr) => exr.decode(reader(path)?),
+        Opened::Gif(size) => animation::gif::still(reader(path)?, size),
+        Opened::Animation(_) => Err(not_a_still()),
+    }
 }
 
+/// Reads a still's header, and refuses a PNG that was cut off, as a render that stops leaves one.
 pub(super) fn header(path: &Path) -> Result<Header> {
-    let mut decoder = decoder(path)?;
+    if signature(path)? == Some(ImageFormat::Png) && !has_png_end(path) {
+        read_image(path)?;
+    }
+    match open(path)? {
+        Opened::Plain(mut decoder) => header_of(&mut decoder),
+        Opened::Exr(Exr { size, .. }) | Opened::Gif(size) | Opened::Tiff(size) => {
+            Ok(Header { size, is_opaque: false })
+        }
+        Opened::Animation(_) => Err(not_a_still()),
+    }
+}
+
+fn has_png_end(path: &Path) -> bool {
+    let mut name = [0; 4];
+    let read = File::open(path)
+        .and_then(|mut file| file.seek(SeekFrom::End(-8)).and_then(|_| file.read_exact(&mut name)));
+    read.is_ok() && &name == b"IEND"
+}
+
+fn header_of(decoder: &mut impl ImageDecoder) -> Result<Header> {
     let (width, height) = decoder.dimensions();
     let size = match decoder.orientation().map_err(damaged)? {
         Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH => Size::new(height, width),
@@ -38,25 +78,39 @@ pub(super) fn header(path: &Path) -> Result<Header> {
     Ok(Header { size: size.checked()?, is_opaque: !decoder.color_type().has_alpha() })
 }
 
-/// Whether the file is a GIF, PNG or WebP that moves.
-pub(super) fn is_animation(path: &Path) -> bool {
-    decoder(path).err() == refuse_animation(true).err()
+/// The format of a GIF, PNG or WebP that moves.
+pub(super) fn animation(path: &Path) -> Result<Option<Container>> {
+    use ImageFormat::{Gif, Png, WebP};
+    let opened = matches!(signature(path)?, Some(Gif | Png | WebP)).then(|| open(path));
+    Ok(match opened.transpose()? {
+        Some(Opened::Animation(container)) => Some(container),
+        _ => None,
+    })
 }
 
-fn decoder(path: &Path) -> Result<Box<dyn ImageDecoder>> {
-    let format = signature(path)?;
-    let file = BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable)?);
-    Ok(match format {
+fn open(path: &Path) -> Result<Opened> {
+    let (format, file) = (signature(path)?, reader(path)?);
+    Ok(Opened::Plain(match format {
         Some(ImageFormat::Png) => {
             let decoder = png::PngDecoder::with_limits(file, Limits::default()).map_err(damaged)?;
-            refuse_animation(decoder.is_apng().map_err(damaged)?)?;
+            if decoder.is_apng().map_err(damaged)? {
+                return Ok(Opened::Animation(animation::apng::CONTAINER));
+            }
             Box::new(decoder)
         }
-        Some(ImageFormat::WebP) => {
-            let decoder = webp::WebPDecoder::new(file).map_err(damaged)?;
-            refuse_animation(decoder.has_animation())?;
-            Box::new(decoder)
+        Some(ImageFormat::WebP) if animation::webp::moves(&head(path)?) => {
+            return Ok(Opened::Animation(animation::webp::CONTAINER));
         }
+        Some(ImageFormat::WebP) => Box::new(webp::WebPDecoder::new(file).map_err(damaged)?),
+        Some(ImageFormat::Gif) => {
+            let moving = Opened::Animation(animation::gif::CONTAINER);
+            return Ok(animation::gif::still_size(file)?.map_or(moving, Opened::Gif));
+        }
+        Some(ImageFormat::Tiff) => {
+            let mut decoder = tiff::TiffDecoder::new(file).map_err(damaged)?;
+            return Ok(Opened::Tiff(header_of(&mut decoder)?.size));
+        }
+        Some(ImageFormat::OpenExr) => return Exr::find(file).map(Opened::Exr),
         Some(ImageFormat::Jpeg) => Box::new(jpeg_decoder(fs::read(path).map_err(unreadable)?)?),
         Some(ImageFormat::Bmp) => Box::new(bmp::BmpDecoder::new(file).map_err(damaged)?),
         Some(other) => {
@@ -65,19 +119,29 @@ fn decoder(path: &Path) -> Result<Box<dyn ImageDecoder>> {
         }
         // TGA has no signature, so it is known only by a header that makes sense.
         None => Box::new(tga::TgaDecoder::new(file).map_err(|_| {
-            Error::new(format!("this is not an image; give a sheet in {FORMATS}, or a .toml file"))
+            let others = "an animation, a video, an Aseprite file, or a .json or .toml file";
+            Error::new(format!("this is not an image; give one in {FORMATS}, or {others}"))
         })?),
-    })
+    }))
 }
 
-/// The format that a file's first bytes announce, if they announce one.
+pub(super) fn reader(path: &Path) -> Result<BufReader<File>> {
+    Ok(BufReader::with_capacity(1 << 16, File::open(path).map_err(unreadable)?))
+}
+
+/// The image format that a file's first bytes announce, if they announce one.
 pub(super) fn signature(path: &Path) -> Result<Option<ImageFormat>> {
+    Ok(image::guess_format(&head(path)?).ok())
+}
+
+/// A file's first bytes.
+pub(super) fn head(path: &Path) -> Result<Vec<u8>> {
     if plain_file_length(path)? == 0 {
         return Err(Error::new("the file is empty; save or copy it again"));
     }
     let mut head = Vec::new();
     File::open(path).and_then(|file| file.take(32).read_to_end(&mut head)).map_err(unreadable)?;
-    Ok(image::guess_format(&head).ok())
+    Ok(head)
 }
 
 /// Refuses folders, and pipes and devices too, whose reading may never end.
@@ -95,7 +159,7 @@ pub(super) fn unreadable(cause: io::Error) -> Error {
     })
 }
 
-fn damaged(cause: ImageError) -> Error {
+pub(super) fn damaged(cause: ImageError) -> Error {
     match cause {
         ImageError::Unsupported(cause) => Error::new(format!("{cause}; save it again as a PNG")),
         ImageError::Limits(_) => Error::new("the image is too large to decode; make it smaller"),
@@ -103,21 +167,28 @@ fn damaged(cause: ImageError) -> Error {
     }
 }
 
-fn cut_short() -> Error {
+pub(super) fn cut_short() -> Error {
     Error::new("the image is truncated or damaged; save or copy it again")
 }
 
-fn refuse_animation(is_animated: bool) -> Result<()> {
-    let refusal = "this is an animation, not a sheet; give a still image with frames on a grid";
-    if is_animated { Err(Error::new(refusal)) } else { Ok(()) }
+fn not_a_still() -> Error {
+    Error::new("this is an animation, not a still image; open it alone, or as a scene's `file`")
 }
 
-fn decode(mut decoder: impl ImageDecoder) -> Result<Image> {
-    let (width, height) = decoder.dimensions();
-    Size::new(width, height).checked()?;
+pub(super) fn decode(decoder: impl ImageDecoder) -> Result<Image> {
+    in_eight_bits(upright(decoder)?)
+}
+
+/// Decodes an image at its own depth.
+pub(super) fn upright(mut decoder: impl ImageDecoder) -> Result<DynamicImage> {
+    header_of(&mut decoder)?;
     let orientation = decoder.orientation().map_err(damaged)?;
     let mut image = DynamicImage::from_decoder(decoder).map_err(damaged)?;
     image.apply_orientation(orientation);
+    Ok(image)
+}
+
+pub(super) fn in_eight_bits(image: DynamicImage) -> Result<Image> {
     Image::new(Size::new(image.width(), image.height()), image.into_rgba8().into_raw())
 }
 

@@ -209,7 +209,7 @@ fn is_image_name(path: &Path) -> bool {
 
 /// Whether it is a sheet with a flipbook file, or an animation: what frames are made into.
 fn is_finished(image: &Path) -> bool {
-    flipbook_file_of(image).is_some() || image::is_animation(image)
+    flipbook_file_of(image).is_some() || matches!(image::animation(image), Ok(Some(_)))
 }
 
 /// Those of `images` that may be frames, in natural order.

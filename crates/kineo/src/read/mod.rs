@@ -4,19 +4,27 @@
 //! `flipbook` lays options over that and cuts the sheet, with `guess` filling in for a bare image.
 //! `sequence` does the same for frames that aren't on a grid, which are streamed as [`Footage`].
 
+mod animation;
+mod aseprite;
+mod atlas;
 mod flipbook;
 mod footage;
 mod guess;
+mod hdr;
 mod image;
 mod listing;
 mod loose;
 mod name;
 mod numbering;
+mod paint;
 mod pattern;
 mod pixel_art;
 mod scene;
 mod sequence;
 mod source;
+mod tiff;
+mod timing;
+mod video;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;

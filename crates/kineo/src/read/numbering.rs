@@ -8,6 +8,8 @@ use num_integer::Integer;
 #[derive(Clone, Debug)]
 pub(super) struct Name {
     text: String,
+    /// The length of `text` before its extension.
+    stem_length: usize,
     /// The name in lower case with each number blanked. The frames of a sequence share it.
     pub family: String,
     /// Each run of digits: where it is in `text`, and its value.
@@ -31,7 +33,21 @@ impl Name {
                 family.push_str(&stem[place].to_lowercase());
             }
         }
-        Self { text: file_name.to_owned(), family, numbers }
+        Self { text: file_name.to_owned(), stem_length: stem.len(), family, numbers }
+    }
+
+    pub(super) fn stem(&self) -> &str {
+        &self.text[..self.stem_length]
+    }
+
+    /// What comes before its last number: `walk` for `walk_01.png`.
+    pub(super) fn title(&self) -> Option<&str> {
+        let (place, _) = self.numbers.last()?;
+        Some(self.text[..place.start].trim_end_matches(|c: char| " _-./:#(".contains(c)))
+    }
+
+    pub(super) fn last_number(&self) -> Option<u128> {
+        self.numbers.last().map(|&(_, value)| value)
     }
 
     pub(super) fn is_numbered(&self) -> bool {

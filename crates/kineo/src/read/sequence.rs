@@ -62,6 +62,16 @@ pub struct OpenedSequence {
 }
 
 impl Sequence {
+    /// A sequence that is all in one file.
+    pub(super) fn in_file(
+        path: &Path,
+        format: SequenceFormat,
+        footage: Footage,
+        spec: FlipbookSpec,
+    ) -> Self {
+        Self { format, footage, spec, files: vec![path.to_owned()], left_out: Vec::new() }
+    }
+
     pub(super) fn open(self, path: &Path, options: &Options) -> Result<OpenedSequence, Failure> {
         let Self { format, footage, spec, left_out, .. } = self;
         let unsuited = |error| Failure::unsuited(path, error);
@@ -74,7 +84,8 @@ impl Sequence {
         if spec.clip.cells.is_none() {
             spec.cut.frames.get_or_insert(footage.count);
         }
-        if spec.look.filter.is_none() && looks_like_pixel_art(&footage)? {
+        let is_guessed = spec.look.filter.is_none() && format != SequenceFormat::Video;
+        if is_guessed && looks_like_pixel_art(&footage)? {
             spec.look.filter = Some(Filter::Nearest);
         }
         let built = build(&spec, footage.count).map_err(|error| match error.key.first() {

@@ -8,7 +8,7 @@ use kineo_core::file::{self, FlipbookSpec, SceneSpec, Spec};
 
 use super::pattern::Pattern;
 use super::sequence::Sequence;
-use super::{image, listing, loose};
+use super::{animation, aseprite, atlas, image, listing, loose, video};
 use crate::Failure;
 
 /// The largest flipbook or scene file, in MiB: some two million sprites.
@@ -33,14 +33,14 @@ pub(super) struct Source {
     pub is_bare: bool,
 }
 
-/// A flipbook or scene file's text, kept to give later errors their lines.
+/// A text file's contents, kept to give later errors their lines.
 pub(super) struct Document {
     pub path: PathBuf,
-    text: String,
+    pub text: String,
 }
 
 impl Document {
-    fn read(path: &Path) -> Result<Self, Failure> {
+    pub(super) fn read(path: &Path) -> Result<Self, Failure> {
         let fail = |message: String| Failure::in_file(path, Error::new(message));
         let length =
             image::plain_file_length(path).map_err(|cause| Failure::in_file(path, cause))?;
@@ -49,7 +49,7 @@ impl Document {
         }
         let bytes = fs::read(path).map_err(|cause| fail(image::unreadable(cause).message))?;
         let text = String::from_utf8(bytes)
-            .map_err(|_| fail("it isn't UTF-8 text, as TOML must be; save it as UTF-8".into()))?;
+            .map_err(|_| fail("it isn't UTF-8 text; save it as UTF-8".into()))?;
         Ok(Self { path: path.to_owned(), text })
     }
 
@@ -60,10 +60,15 @@ impl Document {
 
     /// Makes a path that this file names ready to open.
     pub(super) fn resolve(&self, named: &mut Option<PathBuf>) {
+        *named = named.take().map(|named| self.beside(named));
+    }
+
+    /// The path of a file that this one names.
+    pub(super) fn beside(&self, named: impl AsRef<Path>) -> PathBuf {
         // A linked file's neighbours are those of its target.
         let linked = self.path.is_symlink().then(|| self.path.canonicalize().ok()).flatten();
         let file = linked.as_deref().unwrap_or(&self.path);
-        *named = named.take().map(|named| file.parent().unwrap_or(file).join(named));
+        file.parent().unwrap_or(file).join(named)
     }
 
     fn into_source(self, mut spec: FlipbookSpec) -> Source {
@@ -81,12 +86,25 @@ pub(super) fn identify(path: &Path) -> Result<Found, Failure> {
     Ok(Found::Sequence(loose::open(listing)?.into()))
 }
 
+/// A file is known by its content if that announces a format, and else by its extension.
 fn identify_file(path: &Path) -> Result<Found, Failure> {
-    let format = image::signature(path).map_err(|cause| Failure::in_file(path, cause))?;
-    let is_toml = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"));
-    if format.is_some() || !is_toml {
-        return Ok(Found::Flipbook(sheet(path)?.into()));
-    }
+    let in_file = |cause| Failure::in_file(path, cause);
+    let head = image::head(path).map_err(in_file)?;
+    let is_image = image::signature(path).map_err(in_file)?.is_some();
+    let is_named = |wanted| path.extension().is_some_and(|own| own.eq_ignore_ascii_case(wanted));
+    let sequence = match image::animation(path).map_err(in_file)? {
+        Some(container) => animation::open(path, container).map_err(in_file)?,
+        None if is_image => return Ok(Found::Flipbook(sheet(path)?.into())),
+        None if is_named("toml") => return flipbook_or_scene(path),
+        None if is_named("json") => atlas::open(path)?,
+        None if aseprite::is_aseprite(&head) => aseprite::open(path).map_err(in_file)?,
+        None if video::is_video(path, &head) => video::open(path).map_err(in_file)?,
+        None => return Ok(Found::Flipbook(sheet(path)?.into())),
+    };
+    Ok(Found::Sequence(sequence.into()))
+}
+
+fn flipbook_or_scene(path: &Path) -> Result<Found, Failure> {
     let document = Document::read(path)?;
     match file::parse(&document.text).map_err(|cause| Failure::in_file(path, cause))? {
         Spec::Flipbook(spec) => Ok(Found::Flipbook(document.into_source(*spec).into())),

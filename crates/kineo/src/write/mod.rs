@@ -45,6 +45,7 @@ pub use matte::MATTE;
 pub(crate) use numbered::is_sealed;
 pub use staging::Staged;
 pub use timing::{Plays, Timing};
+pub(crate) use video::cannot_start_ffmpeg;
 
 use error::Fault;
 use queue::Queue;

@@ -108,14 +108,17 @@ fn command(draft: &Path, container: Container, size: Size, clock: Clock, alpha: 
 }
 
 fn spawn(command: &mut Command) -> Result<Child, Fault> {
-    command.spawn().map_err(|cause| {
-        Fault::Refused(match cause.kind() {
-            io::ErrorKind::NotFound => "video needs ffmpeg on the PATH; install it with \
-                `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`"
-                .to_owned(),
-            _ => format!("can't start ffmpeg: {cause}"),
-        })
-    })
+    command.spawn().map_err(|cause| Fault::Refused(cannot_start_ffmpeg(&cause)))
+}
+
+/// Why `ffmpeg`, or the `ffprobe` that comes with it, didn't start, and what to do.
+pub(crate) fn cannot_start_ffmpeg(cause: &io::Error) -> String {
+    match cause.kind() {
+        io::ErrorKind::NotFound => "video needs ffmpeg on the PATH; install it with \
+            `apt install ffmpeg`, `brew install ffmpeg` or `winget install ffmpeg`"
+            .to_owned(),
+        _ => format!("can't start ffmpeg: {cause}"),
+    }
 }
 
 /// The first few lines of ffmpeg's errors, which hold the cause, as one line.
