@@ -3,7 +3,9 @@
 mod flipbook_flags;
 mod info;
 mod interrupt;
+mod pack;
 mod print;
+mod progress;
 mod render;
 
 use std::process::ExitCode;
@@ -22,11 +24,13 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Render(render::Arguments),
+    Pack(pack::Arguments),
     Info(info::Arguments),
 }
 
 const EXAMPLES: &str = "Examples:
   kineo render fire.png --grid 8x8 -o fire.gif
+  kineo pack frames/ -o fire.png
   kineo info fire.png --json";
 
 /// The exit code for wrong usage.
@@ -35,9 +39,8 @@ const USAGE: u8 = 2;
 fn main() -> ExitCode {
     quiet_mesa();
     match Cli::try_parse().map(|cli| cli.command) {
-        Ok(Command::Render(arguments)) => {
-            arguments.run().map_or_else(|failure| print::failure(&failure), |()| ExitCode::SUCCESS)
-        }
+        Ok(Command::Render(arguments)) => exit_code(arguments.run()),
+        Ok(Command::Pack(arguments)) => exit_code(arguments.run()),
         Ok(Command::Info(arguments)) => arguments.run(),
         // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
@@ -49,6 +52,10 @@ fn main() -> ExitCode {
         }
         Err(error) => error.exit(),
     }
+}
+
+fn exit_code(outcome: Result<(), kineo::Failure>) -> ExitCode {
+    outcome.map_or_else(|failure| print::failure(&failure), |()| ExitCode::SUCCESS)
 }
 
 /// With no desktop session, Mesa's search for Wayland prints errors though all is well.

@@ -1,23 +1,21 @@
 //! `kineo render`: an input to animations, videos, stills or raw frames.
 
 use std::io::{self, IsTerminal};
-use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use clap::{Args, ValueEnum};
-use indicatif::{DecimalBytes, ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::DecimalBytes;
 use kineo::read::{Content, GridSource, OpenedFlipbook};
 use kineo::record::{Resize, Settings};
-use kineo::write::{Format, MATTE, Progress, Report};
+use kineo::write::{Format, MATTE, Report};
 use kineo::{
     Color, CpuRenderer, Error, Failure, Input, Rate, Render, Renderer, Size, Time, Written,
 };
 
 use crate::flipbook_flags::FlipbookFlags;
 use crate::info::left_out;
-use crate::interrupt::Interrupt;
 use crate::print::{self, counted, rounded};
+use crate::progress::Watch;
 
 /// Turn a sheet, flipbook or scene into an animation, a video or frames
 #[derive(Args)]
@@ -102,18 +100,13 @@ impl Arguments {
         };
         let mut renderer = self.backend.renderer().map_err(unsuited)?;
 
-        let interrupt = Interrupt::default();
+        let watch = Watch::new();
         // Raw frames leave nothing to clear away, and may be stuck behind a reader that has paused.
         if !render.outputs.iter().all(|output| is_raw(output)) {
-            interrupt.defer();
+            watch.defer_interrupts();
         }
-        let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
-        let written = render.run(&input, &mut *renderer, |output, progress| {
-            show(&bar, output, progress);
-            if interrupt.has_come() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
-        });
-        drop(bar);
-        interrupt.obey();
+        let written = render.run(&input, &mut *renderer, |output, step| watch.step(output, step));
+        watch.end();
 
         let written = written?;
         if !written.is_empty() {
@@ -138,22 +131,6 @@ impl Arguments {
 
 fn is_raw(output: &Path) -> bool {
     matches!(Format::from_path(output), Ok(Format::Raw))
-}
-
-/// Draws the bar, once the work has turned out to be long. Off a terminal it is hidden.
-fn show(bar: &ProgressBar, output: &Path, Progress { done, total }: Progress) {
-    const PATIENCE: Duration = Duration::from_millis(250);
-    if bar.is_hidden() || bar.elapsed() < PATIENCE {
-        return;
-    }
-    if bar.length() != Some(total) || done == 1 {
-        let style = ProgressStyle::with_template("{msg} {wide_bar} {percent}%, {eta} left");
-        bar.set_style(style.expect("the template is valid"));
-        bar.set_message(output.display().to_string());
-        bar.set_length(total);
-        bar.reset_eta();
-    }
-    bar.set_position(done);
 }
 
 /// Tells what was decided about an input that its owner didn't say.

@@ -14,15 +14,19 @@
 //!
 //! Data flows one way. [`read`] turns files into a [`Flipbook`] or a [`Scene`], [`record`] turns
 //! those into frames, and [`mod@write`] turns frames into files. A [`Render`] does the last two.
+//! A [`Pack`] turns frames into a sheet, with the algorithms in [`tools`].
 
 mod failure;
+mod pack;
 pub mod read;
 pub mod record;
 mod render;
+pub mod tools;
 pub mod write;
 
 pub use failure::Failure;
 pub use kineo_core::*;
 pub use kineo_cpu::CpuRenderer;
+pub use pack::{Pack, Packed};
 pub use read::{Input, open};
 pub use render::{Render, Written};

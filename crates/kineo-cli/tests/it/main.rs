@@ -4,4 +4,5 @@ mod bad_input;
 mod desk;
 mod info;
 mod outputs;
+mod pack;
 mod timelines;

@@ -37,8 +37,8 @@ pub use footage::{Footage, FrameReader};
 pub use guess::{GridChoice, GridSource};
 pub use pixel_art::is_pixel_art;
 pub use sequence::{OpenedSequence, SequenceFormat};
-pub(crate) use source::flipbook_file_of;
 pub use source::sidecar_path;
+pub(crate) use source::{flipbook_file_of, is_same};
 
 use crate::Failure;
 use flipbook::Shelf;

@@ -153,6 +153,6 @@ pub(crate) fn flipbook_file_of(image: &Path) -> Option<PathBuf> {
     is_its_own.then(|| sidecar_path(image))
 }
 
-fn is_same(one: &Path, other: &Path) -> bool {
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
     one.canonicalize().is_ok_and(|one| other.canonicalize().is_ok_and(|other| one == other))
 }

@@ -107,7 +107,7 @@ impl Deflater {
 }
 
 /// Appends each row to `filtered` as a filter's number and the errors of its predictions.
-fn filter(image: &Image, region: Region, channels: Channels, filtered: &mut Vec<u8>) {
+pub(super) fn filter(image: &Image, region: Region, channels: Channels, filtered: &mut Vec<u8>) {
     let step = channels as usize;
     let length = region.size.width as usize * step;
     // Both rows begin with a pixel of zeros, which is what lies left of the first.

@@ -6,6 +6,7 @@ mod flipbook_files;
 mod folder;
 mod images;
 mod overlays;
+mod pack;
 mod parser_properties;
 mod recording;
 mod scene_files;

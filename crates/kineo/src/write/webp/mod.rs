@@ -1,4 +1,4 @@
-//! Animated lossless WebP.
+//! Lossless WebP, animated or still.
 //!
 //! Each frame overwrites the rectangle that changed, with no blending, so it decodes exactly. The
 //! container is written here, since libwebp's own animation encoder holds the whole file in memory:
@@ -17,7 +17,7 @@ use super::region::Region;
 use super::schedule::{Clock, Schedule};
 use super::{Report, staging};
 
-const MAX_SIDE: u32 = 16_383;
+pub(super) const MAX_SIDE: u32 = 16_383;
 const MAX_DELAY: u64 = (1 << 24) - 1;
 const ANIMATED: u8 = 0x02;
 const HAS_ALPHA: u8 = 0x10;
@@ -65,12 +65,22 @@ fn frame_chunk(job: &Job<Image>, argb: &mut Vec<u32>) -> Result<Vec<u8>, Fault> 
     // Room for the whole frame, since a buffer that grew with the regions would leave holes.
     argb.reserve_exact(job.frame.size().area());
     for row in job.frame.rows_of(origin, size) {
-        argb.extend(row.iter().map(|&[r, g, b, a]| u32::from_be_bytes([a, r, g, b])));
+        argb.extend(row.iter().map(to_argb));
     }
     let picture = lossless::encode(argb, size)?;
     let [x, y] = origin.map(|offset| u24(offset / 2));
     let delay = u24(job.delay as u32);
     Ok(chunk(b"ANMF", &[&x, &y, &extent(size), &delay, &[OVERWRITE_AND_KEEP], &picture]))
+}
+
+/// The file of one picture.
+pub(super) fn still(image: &Image) -> Result<Vec<u8>, Fault> {
+    let mut argb: Vec<u32> = image.pixels().iter().map(to_argb).collect();
+    Ok(chunk(b"RIFF", &[b"WEBP", &lossless::encode(&mut argb, image.size())?]))
+}
+
+fn to_argb(&[r, g, b, a]: &[u8; 4]) -> u32 {
+    u32::from_be_bytes([a, r, g, b])
 }
 
 /// A chunk whose data is `parts`, which come to an even length.
