@@ -12,6 +12,9 @@ pub trait Renderer {
     ///
     /// An error is a limit of the device: the scene itself is always valid.
     fn render(&mut self, scene: &Scene, time: Time) -> Result<Image>;
+
+    /// Hands back a picture that is no longer needed, so that a later one may use its memory.
+    fn recycle(&mut self, _picture: Image) {}
 }
 
 /// All of a scene but its sprites.

@@ -42,6 +42,7 @@ pub struct CpuRenderer {
     looks: Looks,
     /// Kept for their memory.
     batches: Vec<Batch>,
+    spare_picture: Option<Image>,
 }
 
 impl CpuRenderer {
@@ -52,7 +53,7 @@ impl CpuRenderer {
 
     /// A renderer that uses the given SIMD instructions.
     pub fn with_level(level: Level) -> Self {
-        Self { level, looks: Looks::default(), batches: Vec::new() }
+        Self { level, looks: Looks::default(), batches: Vec::new(), spare_picture: None }
     }
 
     /// Draws `scene` at `time` over all of `picture`, which is first given the scene's size.
@@ -89,8 +90,13 @@ impl Default for CpuRenderer {
 
 impl Renderer for CpuRenderer {
     fn render(&mut self, scene: &Scene, time: Time) -> Result<Image> {
-        let mut picture = Image::transparent(scene.view().size);
+        let fresh = || Image::transparent(scene.view().size);
+        let mut picture = self.spare_picture.take().unwrap_or_else(fresh);
         self.render_into(scene, time, &mut picture);
         Ok(picture)
+    }
+
+    fn recycle(&mut self, picture: Image) {
+        self.spare_picture = Some(picture);
     }
 }

@@ -43,19 +43,20 @@ impl Framing {
         self.background.0[3] == 1.0
     }
 
-    /// The canvas with `picture` on it.
-    pub(super) fn centred(&self, picture: Image) -> Image {
-        if self.picture == self.canvas {
-            return picture;
-        }
+    /// A canvas with nothing on it.
+    pub(super) fn blank(&self) -> Image {
         let mut canvas = Image::transparent(self.canvas);
         canvas.pixels_mut().fill(self.background.to_bytes());
+        canvas
+    }
+
+    /// Copies `picture` to its place on `canvas`.
+    pub(super) fn centre(&self, picture: &Image, canvas: &mut Image) {
         let left = (self.canvas.width - self.picture.width) as usize / 2;
         let top = (self.canvas.height - self.picture.height) / 2;
         for y in 0..self.picture.height {
             let row = picture.row(y);
             canvas.row_mut(top + y)[left..][..row.len()].copy_from_slice(row);
         }
-        canvas
     }
 }

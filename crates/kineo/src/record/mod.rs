@@ -49,6 +49,8 @@ pub struct Recording<'a> {
     start: Time,
     /// What the last frame shows in place of its own moment.
     resting_time: Option<Time>,
+    /// A written frame, whose bars are already painted.
+    spare_canvas: Option<Image>,
 }
 
 /// How a frame is made.
@@ -77,7 +79,7 @@ impl<'a> Recording<'a> {
         let timing = timeline::of(&input.content, settings, format).map_err(unsuited)?;
         let (picture, framing) = Picture::of(&input.content, settings).map_err(unsuited)?;
         let resting_time = timeline::resting_time(&input.content, settings, format);
-        Ok(Self { picture, renderer, framing, timing, start: settings.time, resting_time })
+        Ok(Self { picture, renderer, framing, timing, start: settings.time, resting_time, spare_canvas: None })
     }
 
     fn time_of(&self, index: u64) -> Time {
@@ -140,6 +142,20 @@ impl Frames for Recording<'_> {
             Picture::Drawn(scene) => self.renderer.render(scene, time)?,
             Picture::Streamed(streamed) => streamed.at([time, next], self.renderer)?,
         };
-        Ok(self.framing.centred(picture))
+        if self.framing.picture == self.size() {
+            return Ok(picture);
+        }
+        let mut canvas = self.spare_canvas.take().unwrap_or_else(|| self.framing.blank());
+        self.framing.centre(&picture, &mut canvas);
+        self.renderer.recycle(picture);
+        Ok(canvas)
+    }
+
+    fn recycle(&mut self, frame: Image) {
+        if self.framing.picture == self.size() {
+            self.renderer.recycle(frame);
+        } else if frame.size() == self.size() {
+            self.spare_canvas = Some(frame);
+        }
     }
 }

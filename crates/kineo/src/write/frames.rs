@@ -22,6 +22,10 @@ pub trait Frames {
 
     /// Frame `index`, with straight alpha.
     fn frame(&mut self, index: u64) -> Result<Image, SourceError>;
+
+    /// Takes back a frame that has been written. Drawing the next one over it saves time, and keeps
+    /// frame-sized holes out of the heap.
+    fn recycle(&mut self, _frame: Image) {}
 }
 
 /// Frames that are all in memory.

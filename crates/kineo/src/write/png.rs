@@ -46,7 +46,7 @@ pub(super) fn write_still(queue: &mut Queue, draft: &Path) -> Result<Report, Fau
         return Err(Fault::Refused(reason));
     }
     let schedule = Schedule::every_frame(queue.timing());
-    queue.each(&schedule, |image| Ok(std::fs::write(draft, encode_png(&image))?))?;
+    queue.each(&schedule, |image| Ok(std::fs::write(draft, encode_png(image))?))?;
     Ok(schedule.report(draft.metadata()?.len()))
 }
 

@@ -78,10 +78,12 @@ impl<'a> Queue<'a> {
     pub(super) fn each(
         &mut self,
         schedule: &Schedule,
-        mut write: impl FnMut(Image) -> Result<(), Fault>,
+        mut write: impl FnMut(&Image) -> Result<(), Fault>,
     ) -> Result<(), Fault> {
         for shot in &schedule.shots {
-            write(self.pull(shot.frame)?)?;
+            let frame = self.pull(shot.frame)?;
+            write(&frame)?;
+            self.frames.recycle(frame);
             self.step(schedule)?;
         }
         Ok(())
@@ -90,7 +92,7 @@ impl<'a> Queue<'a> {
     /// Runs `encode` on the shots in parallel, and hands its results to `write` in order.
     ///
     /// Each thread has its own clone of `encode`, which can keep buffers from one shot to the next.
-    pub(super) fn encode<T: From<Image> + Send + Sync, R: Send>(
+    pub(super) fn encode<T: From<Image> + Into<Image> + Send + Sync, R: Send>(
         &mut self,
         schedule: &Schedule,
         encode: impl FnMut(Job<T>) -> R + Clone + Send,
@@ -133,8 +135,11 @@ impl<'a> Queue<'a> {
                     let job = Job { number, delay, frame, previous };
                     jobs.send((job, reply)).expect("the inbox outlives this scope");
                 }
-                let Some((result, _frame)) = in_flight.pop_front() else { return Ok(()) };
+                let Some((result, spent)) = in_flight.pop_front() else { return Ok(()) };
                 write(result.recv().expect("an encoder panicked"))?;
+                if let Some(frame) = spent.and_then(Arc::into_inner) {
+                    self.frames.recycle(frame.into());
+                }
                 self.step(schedule)?;
             }
         })

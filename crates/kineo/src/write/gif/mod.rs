@@ -68,6 +68,12 @@ struct Picture {
     indices: OnceLock<Vec<u8>>,
 }
 
+impl From<Picture> for Image {
+    fn from(picture: Picture) -> Self {
+        picture.image
+    }
+}
+
 impl From<Image> for Picture {
     fn from(image: Image) -> Self {
         Self { room: Room::new(image.size().area()), image, indices: OnceLock::new() }
