@@ -13,16 +13,20 @@ use serde_json::{Map, Value, json};
 use crate::flipbook_flags::FlipbookFlags;
 use crate::print::{self, counted, rounded};
 
-/// Show how a sheet, flipbook or scene is cut and played
+/// Show how an input is cut and played
 #[derive(Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
 pub(crate) struct Arguments {
-    /// Sheets, flipbook files or scene files
+    /// Sheets, flipbook or scene files, folders or patterns of frames, animations, videos, Aseprite
+    /// files or atlases' JSON
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Print one JSON object a line
     #[arg(long)]
     json: bool,
+    /// Take the inputs as the frames of one animation, as the other commands do
+    #[arg(long)]
+    sequence: bool,
     #[command(flatten)]
     flipbook: FlipbookFlags,
 }
@@ -30,14 +34,15 @@ pub(crate) struct Arguments {
 const EXAMPLES: &str = "Examples:
   kineo info fire.png
   kineo info hero.png --clip run --json
+  kineo info frames/ hero.aseprite clip.mp4
   kineo info textures/*.png --json";
 
 impl Arguments {
     /// Goes on past an input that fails.
     pub(crate) fn run(self) -> ExitCode {
         let mut code = ExitCode::SUCCESS;
-        for path in &self.inputs {
-            let text = match self.flipbook.0.open(path) {
+        for paths in self.inputs.chunks(if self.sequence { self.inputs.len() } else { 1 }) {
+            let text = match self.flipbook.0.open_all(paths) {
                 Ok(input) if self.json => input_json(&input).to_string(),
                 Ok(input) => input_text(&input),
                 Err(failure) => {
@@ -204,13 +209,13 @@ fn sequence_rows(opened: &OpenedSequence) -> Vec<(&'static str, String)> {
     rows
 }
 
-/// Names the images in a folder that aren't among its frames.
+/// Names the files that might have been taken for frames.
 pub(crate) fn left_out(opened: &OpenedSequence) -> String {
     const MOST_NAMED: usize = 5;
     let names = opened.left_out.iter().filter_map(|path| Some(path.file_name()?.to_string_lossy()));
     let names = names.take(MOST_NAMED).collect::<Vec<_>>().join(", ");
     let more = if opened.left_out.len() > MOST_NAMED { " and more" } else { "" };
-    format!("{names}{more} (not numbered as the frames are)")
+    format!("{names}{more} (not part of the sequence)")
 }
 
 fn look_row(material: &Material) -> (&'static str, String) {

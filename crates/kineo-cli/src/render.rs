@@ -17,7 +17,7 @@ use crate::info::left_out;
 use crate::print::{self, counted, rounded};
 use crate::progress::Watch;
 
-/// Turn a sheet, flipbook or scene into an animation, a video or frames
+/// Turn any input into an animation, a video or frames
 #[derive(Args)]
 #[command(after_help = EXAMPLES, allow_negative_numbers = true, args_override_self = true)]
 pub(crate) struct Arguments {
@@ -61,6 +61,8 @@ pub(crate) struct Arguments {
 const EXAMPLES: &str = "Examples:
   kineo render fire.png --grid 8x8 --fps 24 -o fire.gif -o fire.webm
   kineo render fire.png -o frames/
+  kineo render frames/ --fps 24 -o fire.webp
+  kineo render hero.aseprite --clip run -o run.gif
   kineo render hero.png --row 2 --scale 4 --background '#202020' -o run.gif
   kineo render scene.toml --time 0.42 -o still.png --backend gpu
   kineo render scene.toml --duration 2 --rate 60 -o - > frames.rgba";

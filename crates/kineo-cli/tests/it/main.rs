@@ -5,4 +5,5 @@ mod desk;
 mod info;
 mod outputs;
 mod pack;
+mod sequences;
 mod timelines;

@@ -13,7 +13,7 @@ use super::pattern::Pattern;
 use super::source::flipbook_file_of;
 use crate::{Failure, write};
 
-/// The frames in playing order, and the still images beside them that aren't among them.
+/// The frames in playing order, and the files that might have been taken for frames.
 pub(super) struct Listing {
     pub frames: Vec<PathBuf>,
     pub left_out: Vec<PathBuf>,
@@ -39,11 +39,7 @@ pub(super) fn of_folder(folder: &Path) -> Result<Listing, Failure> {
         let advice = "give a folder of numbered images, or name a sheet or an animation itself";
         return Err(refuse(format!("this folder has no frames; {advice}")));
     }
-    let mut runs = runs(&files);
-    if runs.len() > 1 && !runs.iter().all(Run::was_rendered) {
-        runs.retain(|run| !run.was_rendered());
-    }
-    let frames = match &runs[..] {
+    let frames = match &runs(&files)[..] {
         [] => files.clone(),
         [run] => run.unnumbered_first(&files).into_iter().chain(run.checked()?).cloned().collect(),
         several => return Err(refuse(several_sequences(several))),
@@ -64,25 +60,26 @@ pub(super) fn of_pattern(path: &Path, pattern: &Pattern) -> Result<Listing, Fail
         let cause = "no still image matches this pattern; check the path";
         return Err(Failure::in_file(path, Error::new(cause)));
     }
-    in_order(files, path)
+    Ok(Listing { frames: checked(files, path)?, left_out: Vec::new() })
 }
 
 /// The paths as they were given, but for numbered ones that a shell has sorted as text.
 pub(super) fn of_list(list: &[PathBuf]) -> Result<Listing, Failure> {
     // What `*` drags in is dropped, but a mistyped name is not.
     let is_stray = |path: &Path| path.is_file() && (!is_image_name(path) || is_finished(path));
-    let frames: Vec<_> = list.par_iter().filter(|path| !is_stray(path)).cloned().collect();
-    if frames.is_empty() {
+    let (left_out, frames): (Vec<_>, Vec<_>) =
+        list.par_iter().cloned().partition(|path| is_stray(path));
+    if frames.len() < 2 {
         let cause = "several inputs must be the frames of one animation; give one of these alone";
         return Err(Failure::in_file(&list[0], Error::new(cause)));
     }
-    let mut files: Vec<File> = frames.into_iter().map(File::new).collect();
+    let mut files = without_rendered(frames.into_iter().map(File::new).collect());
     for family in files.chunk_by_mut(File::is_kin) {
         if is_sorted_as_text(family) {
             family.sort_by_cached_key(|file| file.name.natural_key());
         }
     }
-    in_order(files, &list[0])
+    Ok(Listing { frames: checked(files, &list[0])?, left_out })
 }
 
 fn is_sorted_as_text(family: &[File]) -> bool {
@@ -91,7 +88,7 @@ fn is_sorted_as_text(family: &[File]) -> bool {
 
 /// Sequences may follow one another, but not interleave. One in an order that someone chose
 /// has no gaps.
-fn in_order(files: Vec<File>, input: &Path) -> Result<Listing, Failure> {
+fn checked(files: Vec<File>, input: &Path) -> Result<Vec<PathBuf>, Failure> {
     let is_ascending = |run: &Run| run.files.is_sorted_by_key(|file| file.name.natural_key());
     let ascending: Vec<Run> = runs(&files).into_iter().filter(is_ascending).collect();
     let changes = files.array_windows().filter(|[one, next]| !one.is_kin(next)).count();
@@ -103,7 +100,7 @@ fn in_order(files: Vec<File>, input: &Path) -> Result<Listing, Failure> {
     for run in ascending.iter().filter(|run| run.twins().is_none() || has_twins(run)) {
         run.checked()?;
     }
-    Ok(Listing { frames: paths(files), left_out: Vec::new() })
+    Ok(paths(files))
 }
 
 fn several_sequences(runs: &[Run]) -> String {
@@ -217,6 +214,15 @@ fn stills(images: Vec<PathBuf>) -> Vec<File> {
     let stills = images.into_par_iter().filter(|path| !is_finished(path));
     let mut files: Vec<File> = stills.map(File::new).collect();
     files.sort_by_cached_key(|file| file.name.natural_key());
+    without_rendered(files)
+}
+
+/// Drops the frames that Kineo rendered into a folder, if those it rendered them from are there too.
+fn without_rendered(mut files: Vec<File>) -> Vec<File> {
+    let (rendered, others): (Vec<Run>, _) = runs(&files).into_iter().partition(Run::was_rendered);
+    if !others.is_empty() {
+        files.retain(|file| !rendered.iter().any(|run| run.files[0].is_kin(file)));
+    }
     files
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Name {
 impl Name {
     /// `file_name` may end in an extension, which is kept for messages and otherwise ignored.
     pub(super) fn new(file_name: &str) -> Self {
-        let is_extension = |end: &str| end.len() <= 8 && end.starts_with(char::is_alphabetic);
+        let is_extension = |end: &str| end.chars().all(char::is_alphabetic);
         let stem = file_name.rsplit_once('.').filter(|(_, end)| is_extension(end));
         let stem = stem.map_or(file_name, |(stem, _)| stem);
         let (mut family, mut numbers, mut start) = (String::new(), Vec::new(), 0);

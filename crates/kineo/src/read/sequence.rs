@@ -55,7 +55,7 @@ pub struct OpenedSequence {
     pub footage: Footage,
     /// The keys that play them, options and guesses among them. Cell `i` is frame `i`.
     pub spec: FlipbookSpec,
-    /// Still images in the folder that aren't part of its numbered frames.
+    /// The still images of a folder, or the files of a list, that aren't among its frames.
     pub left_out: Vec<PathBuf>,
     /// The keys, built on a sheet with one texel for each frame.
     built: Flipbook,

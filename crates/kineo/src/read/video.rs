@@ -82,7 +82,8 @@ struct Video {
 
 pub(super) fn open(path: &Path) -> Result<Sequence> {
     let Probe { streams, mut packets } = probe(path)?;
-    let stream = streams.first().ok_or_else(|| Error::new("it has no picture; give a video"))?;
+    let unseen = || Error::new("it has no picture, or is truncated; give a whole video");
+    let stream = streams.first().ok_or_else(unseen)?;
     // A clip that was cut without encoding keeps earlier packets, marked to be discarded.
     packets.retain(|packet| !packet.flags.contains('D'));
     packets.sort_by_key(|packet| packet.pts);

@@ -8,6 +8,7 @@ mod images;
 mod overlays;
 mod pack;
 mod parser_properties;
+mod read;
 mod recording;
 mod scene_files;
 mod write;

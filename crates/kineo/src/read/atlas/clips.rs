@@ -104,10 +104,10 @@ fn tag(stated: json::Tag) -> Result<Tag> {
     })
 }
 
-/// The frames of each sprite. One starts wherever the numbering starts again under another title.
+/// The frames of each sprite. One starts wherever the numbering starts again.
 fn sprites(names: &[Name]) -> Vec<Range<usize>> {
     let goes_on = |one: &Name, next: &Name| match (one.last_number(), next.last_number()) {
-        (Some(number), Some(following)) => following > number || one.title() == next.title(),
+        (Some(number), Some(following)) => following > number || one.stem() == next.stem(),
         _ => one.family == next.family,
     };
     let mut end = 0;

@@ -75,8 +75,8 @@ pub(super) struct Extent {
 #[derive(Deserialize)]
 pub(super) struct Tag {
     pub name: String,
-    pub from: u32,
-    pub to: u32,
+    pub from: f64,
+    pub to: f64,
     pub direction: Option<Direction>,
     /// One-way passes, which Aseprite writes as a string.
     pub repeat: Option<Value>,
