@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use kineo::file::Cells;
-use kineo::read::{Content, OpenedFlipbook, OpenedScene, OpenedSequence};
+use kineo::read::{Content, Guess, OpenedFlipbook, OpenedScene, OpenedSequence};
 use kineo::{Clip, Input, Material};
 use serde_json::{Map, Value, json};
 
@@ -102,7 +102,8 @@ fn flipbook_json(opened: &OpenedFlipbook) -> Value {
         "cell_height": cell.height,
         "grid_source": opened.grid.source.to_string(),
         "confident": opened.grid.confident,
-        "likely_grids": opened.grid.likely.iter().map(ToString::to_string).collect::<Vec<_>>(),
+        "confidence": rounded(opened.grid.confidence().into()),
+        "likely_grids": opened.grid.likely.iter().map(guess_json).collect::<Vec<_>>(),
         "empty_cells": opened.empty_cells,
     });
     clip_json(flipbook.main_clip(), look_json(flipbook.material(), flipbook.named_clips(), object))
@@ -175,10 +176,14 @@ fn scene_rows(opened: &OpenedScene) -> Vec<(&'static str, String)> {
     [("scene", format!("{size}, {sprites}, {seconds} s"))].into_iter().chain(flipbooks).collect()
 }
 
+fn guess_json(guess: &Guess) -> Value {
+    json!({ "grid": guess.grid.to_string(), "probability": rounded(guess.probability.into()) })
+}
+
 fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
     let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
     let source = match opened.grid.require_confident(|grid| format!("--grid {grid}")) {
-        Ok(()) => format!("from the {}", opened.grid.source),
+        Ok(()) => opened.grid.to_string(),
         Err(doubt) => format!("but {doubt}"),
     };
     let mut rows = vec![

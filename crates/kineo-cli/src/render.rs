@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 use indicatif::DecimalBytes;
-use kineo::read::{Content, GridSource, OpenedFlipbook};
+use kineo::read::{Content, OpenedFlipbook};
 use kineo::record::{Resize, Settings};
 use kineo::write::{Format, MATTE, Report};
 use kineo::{
@@ -149,8 +149,8 @@ pub(crate) fn note_choices(input: &Input) {
 
 fn note_guesses(path: &Path, opened: &OpenedFlipbook) {
     let (path, grid) = (path.display(), opened.flipbook.sheet().grid());
-    if opened.grid.source == GridSource::Name {
-        print::note(format_args!("{path}: grid {grid}, from its name"));
+    if !opened.grid.likely.is_empty() {
+        print::note(format_args!("{path}: grid {grid}, {}", opened.grid));
     }
     if opened.empty_cells > 0 {
         let cells = counted(opened.empty_cells, "empty cell");

@@ -1,0 +1,100 @@
+use kineo_core::{Grid, Image, Size};
+use kineo_detect::detect;
+
+use crate::drawn::*;
+
+#[track_caller]
+fn assert_found(image: &Image, grid: Grid) {
+    let found = detect(image, "");
+    assert!(found.best.grid == grid && found.is_confident(), "not sure of {grid:?}: {found:?}");
+}
+
+#[test]
+fn each_kind_of_frame_is_found_on_each_kind_of_grid() {
+    for frame in [smoke, fire, video, walker] as [Frame; 4] {
+        for (size, grid) in [
+            ("512", "8x8"),
+            ("384x144", "8x3"),
+            ("704x64", "11x1"),
+            ("48x288", "1x6"),
+            ("256", "2x2"),
+        ] {
+            let grid = grid.parse().unwrap();
+            assert_found(&sheet(size, grid, frame), grid);
+        }
+    }
+}
+
+#[test]
+fn cells_need_not_divide_the_image() {
+    for (frame, grid) in
+        [(smoke as Frame, Grid::new(5, 5)), (fire, Grid::new(7, 3)), (video, Grid::new(6, 6))]
+    {
+        assert_found(&sheet("512", grid, frame), grid);
+    }
+}
+
+#[test]
+fn rows_may_be_ragged_and_the_end_empty() {
+    let grid = Grid::new(8, 6);
+    let lengths = [4, 8, 6, 2, 5, 0];
+    assert_found(
+        &ragged_sheet("256x192", grid, walker, |[column, row]| column < lengths[row as usize]),
+        grid,
+    );
+    assert_found(
+        &ragged_sheet("640x360", grid, video, |[column, row]| row * 8 + column < 19),
+        grid,
+    );
+}
+
+#[test]
+fn margin_and_spacing_are_measured() {
+    for (size, margin, spacing) in [("334x202", 3, 2), ("336x200", 0, 4), ("326x196", 1, 1)] {
+        let grid = Grid { margin: [margin; 2], spacing: [spacing; 2], ..Grid::new(5, 3) };
+        assert_found(&sheet(size, grid, video), grid);
+    }
+}
+
+#[test]
+fn spaced_figures_on_clear_ground_do_not_drift() {
+    let grid = Grid { spacing: [4; 2], ..Grid::new(6, 4) };
+    assert_found(&sheet("212x140", grid, walker), grid);
+}
+
+#[test]
+fn a_figure_that_travels_is_not_taken_for_spacing() {
+    let travelling: Frame = |[x, y], time| walker([x + 0.15 - 0.3 * time, y], time);
+    assert_found(&sheet("288x48", Grid::new(6, 1), travelling), Grid::new(6, 1));
+}
+
+#[test]
+fn a_picture_that_is_no_sheet_is_one_cell() {
+    for frame in [smoke, fire, video, walker] as [Frame; 4] {
+        assert_found(&sheet("256", Grid::new(1, 1), frame), Grid::new(1, 1));
+    }
+    assert_found(&Image::transparent(Size::new(64, 64)), Grid::new(1, 1));
+}
+
+#[test]
+fn any_image_gets_a_grid_that_fits_and_ranked_probabilities() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..300 {
+        let [width, height] = [(); 2].map(|()| [rng.u32(1..5), rng.u32(1..90)][rng.usize(..2)]);
+        let (block, palette) =
+            (rng.u32(1..9), [(); 4].map(|()| (rng.u32(..) >> (8 * rng.u32(..2))).to_le_bytes()));
+        let image = Image::from_fn(Size::new(width, height), |x, y| {
+            palette[(x / block * 7 + y / block * y) as usize % 4]
+        });
+        let found = detect(&image, &format!("{}x{}", rng.u32(..20), rng.u32(..20)));
+        let guesses: Vec<_> = [found.best].into_iter().chain(found.runners_up).collect();
+        assert!(guesses.is_sorted_by(|a, b| a.probability >= b.probability), "{guesses:?}");
+        assert!(guesses.iter().map(|guess| guess.probability).sum::<f32>() <= 1.001, "{guesses:?}");
+        for guess in guesses {
+            assert!(
+                kineo_core::Sheet::new(image.clone(), guess.grid).is_ok(),
+                "{guess:?} on {image:?}"
+            );
+        }
+    }
+}
