@@ -22,7 +22,7 @@ fn a_file_that_is_missing_cut_short_or_no_image_is_named() {
     for (input, expected) in [
         ("gone.png", "there is no such file; check the path"),
         ("half.png", "the image is truncated or damaged; save or copy it again"),
-        ("notes.png", "this is not an image; give a sheet in PNG"),
+        ("notes.png", "this is not an image; give one in PNG"),
         ("empty.png", "the file is empty"),
         ("lost.toml", "line 2: sheet: gone.png: there is no such file"),
         ("wide.toml", "it isn't UTF-8 text, as TOML must be; save it as UTF-8"),
@@ -90,15 +90,15 @@ fn a_fault_in_a_file_is_named_with_its_line() {
 #[test]
 fn an_unsure_grid_is_refused_with_the_flag_to_use() {
     let desk = Desk::new();
-    desk.numbered_sheet("plain.png", [2, 2], 4);
-    desk.numbered_sheet("hero_16x12.png", [8, 3], 24);
-    let doubt = "the grid isn't certain; give its columns and rows";
-    for (input, flag) in
-        [("plain.png", "as in --grid 8x8"), ("hero_16x12.png", "probably --grid 2x1")]
-    {
-        assert_render_refused(&desk, input, 1, &format!("{input}: {doubt}, {flag}"));
-    }
-    assert_render_refused(&desk, "plain.png --row 1", 1, &format!("plain.png: --grid: {doubt}"));
+    let input = desk.doubtful_sheet();
+    let doubt = "the grid isn't certain; give its columns and rows, probably";
+    assert_render_refused(&desk, input, 1, &format!("{input}: {doubt} --grid "));
+    assert_render_refused(
+        &desk,
+        &format!("{input} --row 9"),
+        1,
+        &format!("{input}: --grid: {doubt}"),
+    );
 }
 
 /// Other systems have graphics interfaces that can't be hidden.

@@ -55,6 +55,13 @@ impl Desk {
         self.write(name, encode_png(&sheet));
     }
 
+    /// Writes a sheet whose name gives two grids and whose pixels favour neither. Returns its name.
+    pub(crate) fn doubtful_sheet(&self) -> &'static str {
+        let name = "either_4x2_2x4.png";
+        self.numbered_sheet(name, [4, 4], 0);
+        name
+    }
+
     /// `kineo` with `arguments`, which are split at spaces.
     pub(crate) fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_kineo"));

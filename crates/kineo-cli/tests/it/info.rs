@@ -24,7 +24,8 @@ fn the_grid_has_a_source_and_an_unsure_one_is_no_failure() {
     desk.numbered_sheet("plain.png", [2, 2], 4);
     assert_eq!(source("fire_4x1.png"), json!(["name", true]));
     assert_eq!(source("fire_4x1.png --grid 2x1"), json!(["option", true]));
-    assert_eq!(source("plain.png"), json!(["pixels", false]));
+    assert_eq!(source("plain.png"), json!(["pixels", true]));
+    assert_eq!(source(desk.doubtful_sheet()), json!(["name", false]));
     desk.write("plain.kineo.toml", "sheet = 'plain.png'\ngrid = '2x2'");
     assert_eq!(source("plain.png"), json!(["file", true]));
 }

@@ -70,12 +70,12 @@ fn a_1024_sheet_cut_5x5_is_copied_texel_for_texel_with_no_drift() {
     // Every alpha occurs, 0 too, under colour that premultiplying would lose.
     let sheet =
         Image::from_fn(Size::new(1024, 1024), |x, y| [x, y, x / 7 + y / 5, x + y].map(|n| n as u8));
-    desk.write("boom_5x5.png", encode_png(&sheet));
+    desk.write("boom.png", encode_png(&sheet));
     let starts = [0, 205, 410, 614, 819];
     let cut = |cell: usize| sheet.crop([starts[cell % 5], starts[cell / 5]], Size::new(204, 204));
     let expected: Vec<u8> = (0..25).flat_map(|cell| cut(cell).into_bytes()).collect();
     for backend in BACKENDS {
-        let output = desk.succeed(&format!("render boom_5x5.png --backend {backend} -o -"));
+        let output = desk.succeed(&format!("render boom.png --grid 5x5 --backend {backend} -o -"));
         assert!(output.stdout == expected, "{backend}");
     }
 }

@@ -79,7 +79,15 @@ impl<'a> Recording<'a> {
         let timing = timeline::of(&input.content, settings, format).map_err(unsuited)?;
         let (picture, framing) = Picture::of(&input.content, settings).map_err(unsuited)?;
         let resting_time = timeline::resting_time(&input.content, settings, format);
-        Ok(Self { picture, renderer, framing, timing, start: settings.time, resting_time, spare_canvas: None })
+        Ok(Self {
+            picture,
+            renderer,
+            framing,
+            timing,
+            start: settings.time,
+            resting_time,
+            spare_canvas: None,
+        })
     }
 
     fn time_of(&self, index: u64) -> Time {

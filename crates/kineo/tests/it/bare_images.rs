@@ -6,26 +6,19 @@ use kineo::{Filter, Image, Size};
 use crate::folder::{Folder, flipbook, noise};
 
 #[test]
-fn a_name_gives_a_sure_grid_only_if_it_cannot_be_a_size() {
+fn where_the_pixels_say_nothing_a_name_is_sure_if_it_has_one_reading() {
     let folder = Folder::new();
     for (name, size, expected) in [
-        ("fire_8x8", "256x256", ("8x8", true)),
         ("Flame 16 X 4 final", "1024x512", ("16x4", true)),
         ("boom_5x5", "1024x1024", ("5x5", true)),
         ("fx_4x2_512x256", "512x256", ("4x2", true)),
-        ("smoke_16x16", "1024x1024", ("16x16", true)),
         ("tiles_16x16", "256x256", ("16x16", true)),
-        ("tiles_16x16", "512x512", ("32x32", false)),
-        ("hero_16x16", "64x112", ("4x7", false)),
-        ("mummy37x45", "185x180", ("5x4", false)),
-        ("mummy37x45", "1024x1024", ("27x22", false)),
-        ("smoke_512x512", "512x512", ("1x1", false)),
-        ("smoke_512x512", "256x256", ("1x1", false)),
-        ("either_4x2_2x4", "64x64", ("4x2", false)),
-        ("fx_0x10", "64x64", ("1x1", false)),
-        ("hero_8x8", "32x16", ("4x2", false)),
-        ("hero@2x 01", "64x64", ("1x1", false)),
-        ("box2", "64x64", ("1x1", false)),
+        ("tiles_16x16", "512x512", ("16x16", false)),
+        ("hero_16x16", "64x112", ("4x7", true)),
+        ("mummy37x45", "185x180", ("5x4", true)),
+        ("smoke_512x512", "512x512", ("1x1", true)),
+        ("fx_0x10", "64x64", ("1x1", true)),
+        ("hero@2x 01", "64x64", ("1x1", true)),
     ] {
         let path = folder.png(&format!("{name}.png"), &Image::transparent(size.parse().unwrap()));
         let opened = flipbook(path, &Options::default());

@@ -196,7 +196,7 @@ fn the_file_beside_an_image_is_not_used_for_its_namesake() {
     let folder = Folder::new();
     folder.write("sheet.kineo.toml", "sheet = 'sheet.png'\ngrid = '2x1'");
     let namesake = folder.png("sheet.webp", &noise(Size::new(8, 8)));
-    assert!(!flipbook(namesake, &Options::default()).grid.confident);
+    assert_eq!(flipbook(namesake, &Options::default()).grid.source, GridSource::Pixels);
 }
 
 #[test]

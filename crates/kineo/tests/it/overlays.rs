@@ -63,7 +63,8 @@ fn a_row_plays_without_its_empty_end_unless_frames_counts_it() {
     let folder = Folder::new();
     let ragged =
         Image::from_fn(Size::new(8, 3), |x, y| [9, 9, 9, if y == 1 && x > 3 { 0 } else { 255 }]);
-    let path = folder.png("hero_4x3.png", &ragged);
+    let path = folder.png("hero.png", &ragged);
+    folder.write("hero.kineo.toml", "sheet = 'hero.png'\ngrid = '4x3'");
     let row = |keys| flipbook(path.clone(), &picking(Part::Row(1), keys));
     assert_eq!((cells(row(&[]).flipbook.main_clip()), row(&[]).empty_cells), (vec![4, 5], 2));
     assert_eq!(cells(row(&[("frames", "3")]).flipbook.main_clip()), [4, 5, 6]);

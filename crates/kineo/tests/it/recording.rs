@@ -143,7 +143,8 @@ const FAINT_TINT: (&str, &str) = ("tint", "0.9999,1,1");
 #[test]
 fn a_drawn_flipbook_shows_the_same_cut_outs_as_a_copied_one() {
     let folder = Folder::new();
-    let path = folder.png("odd_5x3.png", &noise(Size::new(64, 32)));
+    let path = folder.png("odd.png", &noise(Size::new(64, 32)));
+    folder.write("odd.kineo.toml", "sheet = 'odd.png'\ngrid = '5x3'");
     for background in [None, Some("#4080c0".parse().unwrap())] {
         let [copied, drawn] = [flags(&[]), flags(&[FAINT_TINT, ("pivot", "0,1")])].map(|options| {
             let settings = Settings { background, ..Settings::default() };

@@ -126,7 +126,7 @@ fn places(
     let (from, to) = stated.into_inner();
     let in_sprite = move |sprite: &Range<usize>| match sprite.len() {
         length if to < length => Some(sprite.start + from..=sprite.start + to),
-        length => (from + length == to + 1).then(|| sprite.start..=sprite.end - 1),
+        length => (from.checked_add(length - 1) == Some(to)).then(|| sprite.start..=sprite.end - 1),
     };
     std::iter::once(from..=to).chain(sprites.iter().filter_map(in_sprite))
 }
