@@ -25,7 +25,7 @@ fn a_file_that_is_missing_cut_short_or_no_image_is_named() {
         ("notes.png", "this is not an image; give one in PNG"),
         ("empty.png", "the file is empty"),
         ("lost.toml", "line 2: sheet: gone.png: there is no such file"),
-        ("wide.toml", "it isn't UTF-8 text, as TOML must be; save it as UTF-8"),
+        ("wide.toml", "it isn't UTF-8 text; save it as UTF-8"),
     ] {
         assert_render_refused(&desk, input, 1, &format!("{input}: {expected}"));
     }

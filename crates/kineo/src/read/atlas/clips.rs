@@ -125,8 +125,8 @@ fn places(
 ) -> impl Iterator<Item = RangeInclusive<usize>> {
     let (from, to) = stated.into_inner();
     let in_sprite = move |sprite: &Range<usize>| match sprite.len() {
-        length if to < length => Some(sprite.start + from..=sprite.start + to),
-        length => (from.checked_add(length - 1) == Some(to)).then(|| sprite.start..=sprite.end - 1),
+        length if from.max(to) < length => Some(sprite.start + from..=sprite.start + to),
+        length => (to.checked_sub(from) == Some(length - 1)).then(|| sprite.start..=sprite.end - 1),
     };
     std::iter::once(from..=to).chain(sprites.iter().filter_map(in_sprite))
 }
