@@ -1,5 +1,6 @@
 //! The `kineo` command: it parses its arguments, calls the library, and prints.
 
+mod check;
 mod flipbook_flags;
 mod info;
 mod interrupt;
@@ -26,12 +27,14 @@ enum Command {
     Render(render::Arguments),
     Pack(pack::Arguments),
     Info(info::Arguments),
+    Check(check::Arguments),
 }
 
 const EXAMPLES: &str = "Examples:
   kineo render fire.png --grid 8x8 -o fire.gif
   kineo pack frames/ -o fire.png
-  kineo info fire.png --json";
+  kineo info fire.png --json
+  kineo check textures/";
 
 /// The exit code for wrong usage.
 const USAGE: u8 = 2;
@@ -42,6 +45,7 @@ fn main() -> ExitCode {
         Ok(Command::Render(arguments)) => exit_code(arguments.run()),
         Ok(Command::Pack(arguments)) => exit_code(arguments.run()),
         Ok(Command::Info(arguments)) => arguments.run(),
+        Ok(Command::Check(arguments)) => arguments.run(),
         // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);

@@ -16,6 +16,7 @@
 //! those into frames, and [`mod@write`] turns frames into files. A [`Render`] does the last two.
 //! A [`Pack`] turns frames into a sheet, with the algorithms in [`tools`].
 
+pub mod check;
 mod failure;
 mod pack;
 pub mod read;

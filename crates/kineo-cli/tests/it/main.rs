@@ -1,6 +1,7 @@
 //! Tests that run the real `kineo` binary.
 
 mod bad_input;
+mod check;
 mod desk;
 mod info;
 mod outputs;

@@ -1,0 +1,98 @@
+//! The `kineo pack` command that mends a finding.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use kineo_core::Grid;
+use kineo_core::file::{Cells, FlipbookSpec};
+use regex_lite::Regex;
+
+use crate::read::{Options, Part};
+
+/// A repack. Even a plain one makes cells whole, spreads colour under transparent texels and
+/// writes the grid down.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Mend {
+    /// Flipbook keys to change.
+    pub keys: Box<FlipbookSpec>,
+    /// Texels of padding round each frame.
+    pub pad: Option<u32>,
+    /// Whether to trim the frames.
+    pub trim: bool,
+    /// Whether frames may move to other cells. Otherwise the engine's settings still hold.
+    pub rearranges: bool,
+}
+
+impl Mend {
+    /// The one repack that does this and `other`.
+    #[must_use]
+    pub fn with(self, other: &Self) -> Self {
+        let mut keys = self.keys.clone().overlaid(&other.keys);
+        if let (Some(own), Some(Cells(kept))) = (&self.keys.clip.cells, &mut keys.clip.cells) {
+            kept.retain(|cell| own.0.contains(cell));
+        }
+        Self {
+            keys: keys.into(),
+            pad: self.pad.max(other.pad),
+            trim: self.trim || other.trim,
+            rearranges: self.rearranges || other.rearranges,
+        }
+    }
+
+    /// The command for a POSIX shell that repacks `input`, opened with `options` and cut by
+    /// `grid`, under a free name beside it. A path that isn't Unicode has none.
+    pub fn command(&self, input: &Path, options: &Options, grid: Grid) -> Option<String> {
+        let mut words = vec!["kineo".to_owned(), "pack".to_owned(), argument(input)?];
+        let mut flag = |name: &str, value: Option<String>| {
+            words.push(format!("--{}", name.replace('_', "-")));
+            words.extend(value);
+        };
+        match &options.part {
+            Some(Part::Clip(name)) => flag(&format!("clip={name}"), None),
+            Some(Part::Row(row)) if !self.keys.has("cells") => flag("row", Some(row.to_string())),
+            _ => {}
+        }
+        let keys = options.keys.clone().overlaid(&self.keys);
+        for (key, toml) in keys.entries() {
+            match key {
+                "sheet" => flag(key, Some(argument(keys.sheet_path().ok()?)?)),
+                "markers" => flag(key, Some(toml)),
+                _ if toml.parse::<bool>().is_ok() => flag(&format!("{key}={toml}"), None),
+                _ => flag(key, Some(toml.replace(['"', '[', ']', ' '], ""))),
+            }
+        }
+        let layout = (!self.rearranges && options.part.is_none()).then_some(grid);
+        if let Some(layout) = layout.filter(|layout| layout.cells() > 1) {
+            flag("layout", Some(layout.to_string()));
+        }
+        if self.trim {
+            flag("trim", None);
+        }
+        // A repack keeps no gutters unless it is asked to.
+        let gutter = grid.spacing[0].max(grid.spacing[1]).div_ceil(2);
+        if let Some(pad) = self.pad.or((gutter > 0).then_some(gutter)) {
+            flag("pad", Some(pad.to_string()));
+        }
+        words.extend(["-o".to_owned(), argument(&output_for(input, layout))?]);
+        shlex::try_join(words.iter().map(String::as_str)).ok()
+    }
+}
+
+/// A path as a word that can't be taken for a flag.
+fn argument(path: &Path) -> Option<String> {
+    let text = path.to_str()?;
+    Some(if text.starts_with('-') { format!("./{text}") } else { text.to_owned() })
+}
+
+/// A free name beside `input` for its mended sheet. An `AxB` in it may no longer be true, so that
+/// becomes the `layout`, or goes if `pack` will pick one.
+fn output_for(input: &Path, layout: Option<Grid>) -> PathBuf {
+    static PAIR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"([-_ ]?)\d+[xX×]\d+").expect("the pattern is valid"));
+    let stem = input.file_stem().unwrap_or_default().to_string_lossy();
+    let restated = layout.map(|layout| format!("${{1}}{layout}")).unwrap_or_default();
+    let stem = PAIR.replace_all(stem.trim_end_matches(".kineo"), restated);
+    let named = |suffix: String| input.with_file_name(format!("{stem}_mended{suffix}.png"));
+    let mut names = [String::new()].into_iter().chain((2..).map(|n: u64| n.to_string())).map(named);
+    names.find(|name| !name.exists()).expect("there is no end to the names")
+}
