@@ -39,7 +39,17 @@ pub(super) fn of_folder(folder: &Path) -> Result<Listing, Failure> {
         let advice = "give a folder of numbered images, or name a sheet or an animation itself";
         return Err(refuse(format!("this folder has no frames; {advice}")));
     }
-    let frames = match &runs(&files)[..] {
+    if let [only] = &files[..]
+        && let atlas = only.path.with_extension("json")
+        && atlas.is_file()
+    {
+        return Err(refuse(format!(
+            "this folder has an atlas, not frames; give {}",
+            atlas.display()
+        )));
+    }
+    let runs = runs(&files);
+    let frames = match &labelled(&files, &runs).map_or(runs, |run| vec![run])[..] {
         [] => files.clone(),
         [run] => run.unnumbered_first(&files).into_iter().chain(run.checked()?).cloned().collect(),
         several => return Err(refuse(several_sequences(several))),
@@ -122,12 +132,33 @@ fn runs(files: &[File]) -> Vec<Run> {
     let family = |file: &File| (file.path.parent().map(Path::to_owned), file.name.family.clone());
     let mut runs = Vec::new();
     for family in grouped(numbered, family) {
+        if family.iter().all(|file| file.name.ends_in_time_of_day()) {
+            continue;
+        }
         let (counter, is_unique) = numbering::counter(&names(&family));
         let others = |file: &File| (!is_unique).then(|| file.name.without(counter));
         runs.extend(grouped(family, others).map(|files| Run { files, counter }));
     }
     runs.retain(|run| run.files.len() > 1);
     runs
+}
+
+/// A sequence whose frames have their own words after the number, as exported layers do:
+/// `01_crouch`, `02_leap`, `03_leap`. It must hold all of `runs`, which see only parts of it.
+fn labelled(files: &[File], runs: &[Run]) -> Option<Run> {
+    let counted = files.iter().filter(|file| file.name.lead().is_some()).cloned();
+    let files =
+        grouped(counted, |file| file.name.lead().map(str::to_owned)).max_by_key(Vec::len)?;
+    let (lead, in_runs) = (files[0].name.lead(), || runs.iter().flat_map(|run| &run.files));
+    if files.len() < 2 || !in_runs().all(|file| file.name.lead() == lead) {
+        return None;
+    }
+    let whole = Run { files, counter: 0 };
+    // A far-off number beside a plain sequence is a stray, and no sign of missing frames.
+    let is_mostly_plain = runs.iter().any(|run| 2 * run.files.len() > whole.files.len());
+    let is_dated = whole.files.iter().all(|file| file.name.ends_in_time_of_day());
+    let is_sound = whole.twins().is_none() && !is_dated;
+    (is_sound && (!is_mostly_plain || whole.checked().is_ok())).then_some(whole)
 }
 
 fn grouped<Key: Ord>(

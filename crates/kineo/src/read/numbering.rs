@@ -1,8 +1,17 @@
 //! The numbers in frames' names: their natural order, the sequences that they form, and their gaps.
 
 use std::ops::Range;
+use std::sync::LazyLock;
 
 use num_integer::Integer;
+use regex_lite::Regex;
+
+/// A date and a time, maybe with milliseconds, that no other number follows.
+static TIME_OF_DAY: LazyLock<Regex> = LazyLock::new(|| {
+    let date = r"20\d\d\D?[01]\d\D?[0-3]\d";
+    Regex::new(&format!(r"{date}\D{{0,5}}([0-2]?\d\D?[0-5]\d)\D?[0-5]\d(\d\d\d)?\D*$"))
+        .expect("the expression is valid")
+});
 
 /// A name without its extension, cut into text and numbers.
 #[derive(Clone, Debug)]
@@ -44,6 +53,20 @@ impl Name {
     pub(super) fn title(&self) -> Option<&str> {
         let (place, _) = self.numbers.last()?;
         Some(self.text[..place.start].trim_end_matches(|c: char| " _-./:#(".contains(c)))
+    }
+
+    /// What comes before its first number, in lower case, unless that number is part of a word
+    /// such as `8x8` or `512px`.
+    pub(super) fn lead(&self) -> Option<&str> {
+        let (lead, rest) = self.family.split_once('\0')?;
+        (!rest.starts_with(char::is_alphabetic)).then_some(lead)
+    }
+
+    /// Whether a camera or a screenshot tool named it. Such numbers order frames, but don't count them.
+    pub(super) fn ends_in_time_of_day(&self) -> bool {
+        // `20240105_000012` is a date and a frame's number.
+        let found = TIME_OF_DAY.captures(self.stem());
+        found.is_some_and(|found| !found[1].bytes().all(|digit| digit == b'0'))
     }
 
     pub(super) fn last_number(&self) -> Option<u128> {

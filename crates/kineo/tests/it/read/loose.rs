@@ -129,6 +129,51 @@ fn unnumbered_frames_play_by_name_and_copies_follow_their_original() {
     assert_eq!(numbers(&sequence(folder.path("in"))), [1, 2, 3]);
 }
 
+fn with_names(names: &[&str]) -> Folder {
+    with_frames(0..names.len() as u8, |number| format!("{}.png", names[usize::from(number)]))
+}
+
+#[test]
+fn frames_may_have_their_own_words_after_the_number() {
+    for names in [
+        ["01_idle", "02_run", "03_jump", "04_run"],
+        ["a_0000_Layer-4", "a_0001_Layer-3", "a_0002_Layer-2-copy", "a_0003_Background"],
+        ["f8", "f9", "f10", "f11_final"],
+        ["f8", "f9 fixed", "f10", "f11"],
+    ] {
+        assert_eq!(numbers(&sequence(with_names(&names).path("in"))), [0, 1, 2, 3], "{names:?}");
+    }
+    for stray in ["f_4x4", "f_3 - Copy", "f_2048 preview"] {
+        let folder = with_names(&["f_1", "f_2", "f_3", stray]);
+        assert_eq!(numbers(&sequence(folder.path("in"))), [0, 1, 2], "{stray}");
+    }
+    let folder = with_names(&["1_idle", "2_run", "4_run", "5_fall"]);
+    assert_refused(&folder, "in", "in/3_run.png: this frame is missing;");
+}
+
+#[test]
+fn times_of_day_order_frames_and_have_no_gaps() {
+    for names in [
+        ["IMG_20240105_095958", "IMG_20240105_100003", "IMG_20240105_100041"],
+        ["2024-01-05 at 9.59.58", "2024-01-05 at 10.00.03", "2024-01-05 at 10.00.58"],
+        ["20240105095958", "20240105100003", "20240105100041"],
+    ] {
+        assert_eq!(numbers(&sequence(with_names(&names).path("in"))), [0, 1, 2], "{names:?}");
+    }
+    for date in ["20240105_00", "20240105_101558_"] {
+        let folder = with_frames([1, 2, 4], |number| format!("{date}{number:04}.png"));
+        assert_refused(&folder, "in", &format!("in/{date}0003.png: this frame is missing;"));
+    }
+}
+
+#[test]
+fn a_folder_with_an_atlas_points_to_its_json() {
+    let folder = with_names(&["hero"]);
+    assert_eq!(numbers(&sequence(folder.path("in"))), [0]);
+    folder.write("in/hero.json", "{}");
+    assert_refused(&folder, "in", "in: this folder has an atlas, not frames; give in/hero.json");
+}
+
 #[test]
 fn every_style_of_pattern_matches() {
     let folder = with_frames(8..=11, |number| format!("f_{number:04}.png"));
