@@ -1,7 +1,7 @@
 //! Decodes a still image, known by its content whatever its name.
 
 use std::fs::{self, File};
-use std::io::{self, BufReader, Cursor, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use image::codecs::{bmp, jpeg, png, tga, tiff, webp};
@@ -17,6 +17,9 @@ const FORMATS: &str = "PNG, JPEG, TGA, WebP, BMP, GIF, TIFF or EXR";
 /// The extensions by which the images in a folder are told from its other files.
 pub(super) const EXTENSIONS: [&str; 10] =
     ["png", "jpg", "jpeg", "tga", "webp", "bmp", "gif", "tif", "tiff", "exr"];
+
+/// A PNG's last chunk, with its checksum.
+const PNG_END: &[u8] = b"\0\0\0\0IEND\xae\x42\x60\x82";
 
 /// What is known of a still image before it is decoded.
 pub(super) struct Header {
@@ -50,7 +53,7 @@ pub fn read_image(path: &Path) -> Result<Image> {
 
 /// Reads a still's header, and refuses a PNG that was cut off, as a render that stops leaves one.
 pub(super) fn header(path: &Path) -> Result<Header> {
-    if signature(path)? == Some(ImageFormat::Png) && !has_png_end(path) {
+    if signature(path)? == Some(ImageFormat::Png) && !ends_with(&mut reader(path)?, PNG_END)? {
         read_image(path)?;
     }
     match open(path)? {
@@ -62,11 +65,13 @@ pub(super) fn header(path: &Path) -> Result<Header> {
     }
 }
 
-fn has_png_end(path: &Path) -> bool {
-    let mut name = [0; 4];
-    let read = File::open(path)
-        .and_then(|mut file| file.seek(SeekFrom::End(-8)).and_then(|_| file.read_exact(&mut name)));
-    read.is_ok() && &name == b"IEND"
+/// Whether `end` is the last of a file that hasn't been read from yet.
+pub(super) fn ends_with(file: &mut BufReader<File>, end: &[u8]) -> Result<bool> {
+    let mut last = vec![0; end.len()];
+    let read =
+        file.seek(SeekFrom::End(-(end.len() as i64))).and_then(|_| file.read_exact(&mut last));
+    file.rewind().map_err(unreadable)?;
+    Ok(read.is_ok() && last == end)
 }
 
 fn header_of(decoder: &mut impl ImageDecoder) -> Result<Header> {
@@ -89,14 +94,14 @@ pub(super) fn animation(path: &Path) -> Result<Option<Container>> {
 }
 
 fn open(path: &Path) -> Result<Opened> {
-    let (format, file) = (signature(path)?, reader(path)?);
+    let (format, mut file) = (signature(path)?, reader(path)?);
     Ok(Opened::Plain(match format {
+        Some(ImageFormat::Png) if ends_with(&mut file, PNG_END)? => return open_png(file),
+        // Some programs leave the end out, and browsers don't mind. Missing rows are still refused.
         Some(ImageFormat::Png) => {
-            let decoder = png::PngDecoder::with_limits(file, Limits::default()).map_err(damaged)?;
-            if decoder.is_apng().map_err(damaged)? {
-                return Ok(Opened::Animation(animation::apng::CONTAINER));
-            }
-            Box::new(decoder)
+            let mut bytes = fs::read(path).map_err(unreadable)?;
+            bytes.extend(PNG_END);
+            return open_png(Cursor::new(bytes));
         }
         Some(ImageFormat::WebP) if animation::webp::moves(&head(path)?) => {
             return Ok(Opened::Animation(animation::webp::CONTAINER));
@@ -123,6 +128,14 @@ fn open(path: &Path) -> Result<Opened> {
             Error::new(format!("this is not an image; give one in {FORMATS}, or {others}"))
         })?),
     }))
+}
+
+fn open_png(bytes: impl BufRead + Seek + 'static) -> Result<Opened> {
+    let decoder = png::PngDecoder::with_limits(bytes, Limits::default()).map_err(damaged)?;
+    Ok(match decoder.is_apng().map_err(damaged)? {
+        true => Opened::Animation(animation::apng::CONTAINER),
+        false => Opened::Plain(Box::new(decoder)),
+    })
 }
 
 pub(super) fn reader(path: &Path) -> Result<BufReader<File>> {

@@ -1,6 +1,6 @@
 //! Still images are read by their content, whole or not at all.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 
 use image::codecs::jpeg::JpegEncoder;
 use image::{DynamicImage, ImageBuffer, ImageEncoder, ImageFormat, LumaA, RgbaImage};
@@ -79,6 +79,24 @@ fn a_truncated_image_is_refused_in_every_format() {
             assert!(error.message.contains("truncated"), "file {index} at {percent}%: {error}");
         }
     }
+}
+
+#[test]
+fn a_png_that_lacks_only_its_end_chunk_is_whole() {
+    let whole = encoded(&picture(), ImageFormat::Png);
+    assert!(read(&whole[..whole.len() - 12]).unwrap().bytes() == picture().as_bytes());
+
+    let mut in_chunks = Vec::new();
+    let mut encoder = png::Encoder::new(&mut in_chunks, 48, 32);
+    encoder.set_color(png::ColorType::Rgba);
+    let mut writer = encoder.write_header().unwrap();
+    let mut rows = writer.stream_writer_with_size(1000).unwrap();
+    rows.write_all(picture().as_bytes()).unwrap();
+    rows.finish().unwrap();
+    writer.finish().unwrap();
+    let second = in_chunks.array_windows().enumerate().filter(|(_, name)| *name == b"IDAT").nth(1);
+    let first_chunk_alone = &in_chunks[..second.unwrap().0 - 4];
+    assert!(read(first_chunk_alone).unwrap_err().message.contains("truncated"));
 }
 
 #[test]

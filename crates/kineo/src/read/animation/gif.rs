@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::BufReader;
 use std::iter;
 
-use gif::{ColorOutput, DecodeOptions, Decoder, DisposalMethod, MemoryLimit, Repeat};
+use gif::{
+    ColorOutput, DecodeOptions, Decoder, DecodingError, DisposalMethod, MemoryLimit, Repeat,
+};
 use kineo_core::{Image, Result, Size};
 
-use super::{Container, Delay, Disposal, Outline, Patch, Patches, SequenceFormat, damaged};
+use super::{Container, Delay, Disposal, Outline, Patch, Patches, SequenceFormat, damaged, image};
 
 pub(in crate::read) const CONTAINER: Container =
     Container { format: SequenceFormat::Gif, outline, patches };
@@ -29,16 +31,22 @@ fn outline(file: BufReader<File>) -> Result<Outline> {
     outline_up_to(file, usize::MAX)
 }
 
-fn outline_up_to(file: BufReader<File>, most_frames: usize) -> Result<Outline> {
+fn outline_up_to(mut file: BufReader<File>, most_frames: usize) -> Result<Outline> {
+    // Some programs put a stray zero before the trailer, and the decoder then reads past the end.
+    let has_stray_zero = image::ends_with(&mut file, b"\0\0;")?;
     let mut options = DecodeOptions::new();
     options.skip_frame_decoding(true);
     options.allow_unknown_blocks(true);
     let mut decoder = options.read_info(file).map_err(damaged)?;
     let mut size = Size::new(decoder.width().into(), decoder.height().into());
     let mut delays = Vec::new();
-    while delays.len() < most_frames
-        && let Some(frame) = decoder.next_frame_info().map_err(damaged)?
-    {
+    while delays.len() < most_frames {
+        let frame = match decoder.next_frame_info() {
+            Ok(Some(frame)) => frame,
+            Ok(None) => break,
+            Err(DecodingError::UnexpectedEof) if has_stray_zero => break,
+            Err(cause) => return Err(damaged(cause)),
+        };
         if delays.is_empty() {
             // Browsers widen a screen that is too small for the first frame.
             size.width = size.width.max(u32::from(frame.left) + u32::from(frame.width));

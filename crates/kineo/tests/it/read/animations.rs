@@ -79,6 +79,14 @@ fn a_gifs_patches_are_composited_and_brief_delays_last_100_ms() {
 }
 
 #[test]
+fn a_stray_zero_before_a_gifs_trailer_is_passed_over() {
+    let (folder, mut bytes) = (Folder::new(), gif(&PATCHES, None));
+    let clean = texels(&sequence(folder.write("clean.gif", &bytes)));
+    bytes.insert(bytes.len() - 1, 0);
+    assert_eq!(texels(&sequence(folder.write("stray.gif", &bytes))), clean);
+}
+
+#[test]
 fn a_gif_plays_once_more_than_it_repeats() {
     let folder = Folder::new();
     let plays = |repeat| {
