@@ -54,9 +54,12 @@ pub(crate) fn with_gaps(profiles: &[Profile; 2], grid: Grid, is_on_clear: bool) 
             || is_square(*splits);
         !is_for_engines && (is_sliced || is_borne_out)
     };
-    // Clear padding all round each cell is part of its frame.
+    // Clear padding all round each cell is part of its frame, and so is a tile's border.
+    let are_tiles =
+        even.iter().all(|split| split.is_whole() && (split.cell() as u32).is_power_of_two());
     let is_padding = |splits: &[Split; 2]| {
-        is_on_clear && cut_axes().all(|axis| splits[axis].spacing == 2 * splits[axis].margin)
+        (is_on_clear || are_tiles)
+            && cut_axes().all(|axis| splits[axis].spacing == 2 * splits[axis].margin)
     };
     let chosen =
         shared.filter(|splits| is_full(splits) || is_needed(splits)).or(Some(best).filter(is_full));

@@ -26,12 +26,14 @@ pub mod fitting {
 
 use std::sync::LazyLock;
 
-use kineo_core::{Grid, Image};
+use kineo_core::{Grid, Image, Size};
 
 use model::Model;
 use survey::Survey;
 
 const RUNNERS_UP: usize = 3;
+/// The most chance that a grid has if it may be lettering.
+const LETTERING_CHANCE: f32 = 0.8;
 
 static MODELS: LazyLock<[Model; 2]> = LazyLock::new(|| {
     [include_str!("../models/axis.txt"), include_str!("../models/grid.txt")]
@@ -112,7 +114,10 @@ pub fn detect(image: &Image, name: &str) -> Detection {
         .take(1 + RUNNERS_UP)
         .for_each(|guess| guess.grid = survey.with_gaps(guess.grid));
 
-    let best = guesses[0];
+    let mut best = guesses[0];
+    if !best.is_named && may_be_lettering(best.grid, image.size()) {
+        best.probability = best.probability.min(LETTERING_CHANCE);
+    }
     Detection {
         best,
         runners_up: guesses[1..]
@@ -126,4 +131,15 @@ pub fn detect(image: &Image, name: &str) -> Detection {
             .find(|guess| guess.is_named && !best.is_named)
             .map(|guess| guess.grid),
     }
+}
+
+/// A few evenly set letters look like a few frames. But a short sheet's cells divide it, unless it
+/// was scaled to a power of two.
+fn may_be_lettering(grid: Grid, size: Size) -> bool {
+    let is_uneven = |axis: usize, length: u32, count: u32| {
+        let pitches = length + grid.spacing[axis] - 2 * grid.margin[axis];
+        !pitches.is_multiple_of(count) && !length.is_power_of_two()
+    };
+    grid.cells() < 10
+        && (is_uneven(0, size.width, grid.columns) || is_uneven(1, size.height, grid.rows))
 }

@@ -98,3 +98,15 @@ fn any_image_gets_a_grid_that_fits_and_ranked_probabilities() {
         }
     }
 }
+
+#[test]
+fn a_few_cells_that_do_not_divide_the_image_are_in_doubt() {
+    let found = detect(&sheet("257x64", Grid::new(4, 1), walker), "");
+    assert!(found.best.grid == Grid::new(4, 1) && !found.is_confident(), "{found:?}");
+}
+
+#[test]
+fn a_tiles_border_is_part_of_it() {
+    let bordered = Grid { margin: [2; 2], spacing: [4; 2], ..Grid::new(1, 6) };
+    assert_eq!(detect(&sheet("64x384", bordered, video), "").best.grid, Grid::new(1, 6));
+}
