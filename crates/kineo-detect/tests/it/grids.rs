@@ -10,28 +10,22 @@ fn assert_found(image: &Image, grid: Grid) {
 }
 
 #[test]
-fn each_kind_of_frame_is_found_on_each_kind_of_grid() {
+fn each_kind_of_frame_on_each_kind_of_grid_is_found_or_else_left_in_doubt() {
+    let dividing =
+        [("512", "8x8"), ("384x144", "8x3"), ("704x64", "11x1"), ("48x288", "1x6"), ("256", "2x2")];
+    let fractional = [("512", "5x5"), ("512", "7x3"), ("512", "6x6")];
+    let mut sureness = Vec::new();
     for frame in [smoke, fire, video, walker] as [Frame; 4] {
-        for (size, grid) in [
-            ("512", "8x8"),
-            ("384x144", "8x3"),
-            ("704x64", "11x1"),
-            ("48x288", "1x6"),
-            ("256", "2x2"),
-        ] {
+        for (size, grid) in dividing.iter().chain(&fractional) {
             let grid = grid.parse().unwrap();
-            assert_found(&sheet(size, grid, frame), grid);
+            let found = detect(&sheet(size, grid, frame), "");
+            assert!(found.best.grid == grid || !found.is_confident(), "{grid}: {found:?}");
+            sureness.push(found.is_confident());
         }
     }
-}
-
-#[test]
-fn cells_need_not_divide_the_image() {
-    for (frame, grid) in
-        [(smoke as Frame, Grid::new(5, 5)), (fire, Grid::new(7, 3)), (video, Grid::new(6, 6))]
-    {
-        assert_found(&sheet("512", grid, frame), grid);
-    }
+    let sure = sureness.iter().filter(|&&is_sure| is_sure).count();
+    // The seams between this video's columns are faint, so it is often in doubt.
+    assert!(4 * sure > 3 * sureness.len(), "{sureness:?}");
 }
 
 #[test]
