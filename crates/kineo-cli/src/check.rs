@@ -16,7 +16,7 @@ use crate::print::{self, counted, rounded};
 #[derive(Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
 pub(crate) struct Arguments {
-    /// Sheets, flipbook or scene files, or folders to search
+    /// Sheets, flipbook or scene files, Unity materials, or folders to search
     #[arg(value_name = "PATH", required = true)]
     paths: Vec<PathBuf>,
     /// Print one JSON object a line, for each sheet

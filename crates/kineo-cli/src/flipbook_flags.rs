@@ -1,7 +1,7 @@
 //! The flags that every command has: each flipbook key, and the part to play.
 
 use clap::error::ErrorKind;
-use clap::{Arg, ArgMatches, Args, Command, FromArgMatches, value_parser};
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches, value_parser};
 use kineo::Error;
 use kineo::file::FlipbookSpec;
 use kineo::read::{Options, Part};
@@ -32,7 +32,7 @@ const KEYS: &[(&str, &str, &str)] = &[
     ("interpolation", "HOW", "Between frames: none"),
     ("depth-write", SWITCH, "Write depth over the whole quad"),
     ("two-sided", SWITCH, "Show the back too"),
-    ("sheet", "IMAGE", "Another image, in place of the flipbook file's"),
+    ("sheet", "IMAGE", "Another image, in place of the flipbook file's or the material's"),
 ];
 
 /// What a flag takes that is true when it stands alone, and is turned off by `=false`.
@@ -57,15 +57,22 @@ fn key_flag(&(flag, takes, help): &(&'static str, &'static str, &'static str)) -
     }
 }
 
+fn property(text: &str) -> Result<(String, String), &'static str> {
+    let (name, value) = text.split_once('=').ok_or("write NAME=VALUE, such as _Speed=12")?;
+    Ok((name.trim().to_owned(), value.to_owned()))
+}
+
 impl Args for FlipbookFlags {
     fn augment_args(command: Command) -> Command {
         let clip = Arg::new("clip").long("clip").value_name("NAME").help("Play this named clip");
         let row = Arg::new("row").long("row").value_name("N").help("Play this row, from 0");
+        let set = Arg::new("set").long("set").value_name("NAME=VALUE").value_parser(property);
         command
             .next_help_heading("Flipbook keys, which override its file")
             .arg(clip)
             .arg(row.value_parser(value_parser!(u32)).conflicts_with_all(["clip", "cells"]))
             .args(KEYS.iter().map(key_flag))
+            .arg(set.action(ArgAction::Append).help("Set a Unity material's property; may repeat"))
             .mut_arg("frames", |frames| frames.conflicts_with("cells"))
             .mut_arg("fps", |fps| fps.conflicts_with("durations"))
     }
@@ -85,7 +92,9 @@ impl FromArgMatches for FlipbookFlags {
             }
         }
         let clip = matches.get_one("clip").cloned().map(Part::Clip);
-        Ok(Self(Options { keys, part: clip.or(matches.get_one("row").copied().map(Part::Row)) }))
+        let part = clip.or(matches.get_one("row").copied().map(Part::Row));
+        let properties = matches.get_many("set").into_iter().flatten().cloned().collect();
+        Ok(Self(Options { keys, part, properties }))
     }
 
     fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {

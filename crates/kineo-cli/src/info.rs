@@ -12,13 +12,14 @@ use serde_json::{Map, Value, json};
 
 use crate::flipbook_flags::FlipbookFlags;
 use crate::print::{self, counted, rounded};
+use crate::unity;
 
 /// Show how an input is cut and played
 #[derive(Args)]
 #[command(after_help = EXAMPLES, args_override_self = true)]
 pub(crate) struct Arguments {
     /// Sheets, flipbook or scene files, folders or patterns of frames, animations, videos, Aseprite
-    /// files or atlases' JSON
+    /// files, atlases' JSON or Unity materials
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// Print one JSON object a line
@@ -35,6 +36,7 @@ const EXAMPLES: &str = "Examples:
   kineo info fire.png
   kineo info hero.png --clip run --json
   kineo info frames/ hero.aseprite clip.mp4
+  kineo info Assets/Materials/Fire.mat
   kineo info textures/*.png --json";
 
 impl Arguments {
@@ -89,7 +91,7 @@ fn scene_json(opened: &OpenedScene) -> Value {
 fn flipbook_json(opened: &OpenedFlipbook) -> Value {
     let (flipbook, sheet) = (&opened.flipbook, opened.flipbook.sheet());
     let (grid, size, cell) = (sheet.grid(), sheet.image().size(), sheet.cell_size());
-    let object = json!({
+    let mut object = json!({
         "kind": "flipbook",
         "sheet": opened.spec.cut.sheet.as_ref().map(|path| path.to_string_lossy()),
         "width": size.width,
@@ -106,6 +108,9 @@ fn flipbook_json(opened: &OpenedFlipbook) -> Value {
         "likely_grids": opened.grid.likely.iter().map(guess_json).collect::<Vec<_>>(),
         "empty_cells": opened.empty_cells,
     });
+    if let Some(material) = &opened.unity {
+        object["unity"] = unity::json(material);
+    }
     clip_json(flipbook.main_clip(), look_json(flipbook.material(), flipbook.named_clips(), object))
 }
 
@@ -196,6 +201,7 @@ fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
         rows.push(("dropped", format!("{} at the end", counted(opened.empty_cells, "empty cell"))));
     }
     rows.extend(flipbook.named_clips().map(clip_row));
+    rows.extend(opened.unity.iter().flat_map(|material| unity::rows(material, opened)));
     rows
 }
 

@@ -8,6 +8,7 @@ mod pack;
 mod print;
 mod progress;
 mod render;
+mod unity;
 
 use std::process::ExitCode;
 

@@ -22,7 +22,7 @@ use crate::progress::Watch;
 #[command(after_help = EXAMPLES, allow_negative_numbers = true, args_override_self = true)]
 pub(crate) struct Arguments {
     /// A sheet, a flipbook or scene file, a folder, pattern or list of frames, an animation, a
-    /// video, an Aseprite file or an atlas's JSON
+    /// video, an Aseprite file, an atlas's JSON, or a Unity material or shader
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
     /// A .gif, .apng, .webp, .mp4, .webm or .png, a folder/ for numbered PNGs, or - for raw RGBA;
@@ -63,6 +63,7 @@ const EXAMPLES: &str = "Examples:
   kineo render fire.png -o frames/
   kineo render frames/ --fps 24 -o fire.webp
   kineo render hero.aseprite --clip run -o run.gif
+  kineo render Assets/Materials/Fire.mat --set _Speed=12 -o fire.gif
   kineo render hero.png --row 2 --scale 4 --background '#202020' -o run.gif
   kineo render scene.toml --time 0.42 -o still.png --backend gpu
   kineo render scene.toml --duration 2 --rate 60 -o - > frames.rgba";
@@ -151,6 +152,12 @@ fn note_guesses(path: &Path, opened: &OpenedFlipbook) {
     let (path, grid) = (path.display(), opened.flipbook.sheet().grid());
     if !opened.grid.likely.is_empty() {
         print::note(format_args!("{path}: grid {grid}, {}", opened.grid));
+    }
+    if let Some(material) = opened.unity.as_ref().filter(|it| !it.not_drawn.is_empty()) {
+        print::note(format_args!(
+            "{path}: not drawn: the shader {}",
+            material.not_drawn.join("; ")
+        ));
     }
     if opened.empty_cells > 0 {
         let cells = counted(opened.empty_cells, "empty cell");

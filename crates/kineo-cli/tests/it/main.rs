@@ -8,3 +8,4 @@ mod outputs;
 mod pack;
 mod sequences;
 mod timelines;
+mod unity;

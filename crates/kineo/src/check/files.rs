@@ -6,7 +6,7 @@ use kineo_core::{Error, Filter, Flipbook, Grid, Sheet};
 use rayon::prelude::*;
 
 use super::survey::Survey;
-use super::{Finding, Kind, Mend, Severity, grid, measure, picture, sheets_in};
+use super::{Finding, Kind, Mend, Severity, grid, measure, picture, sheets_in, unity};
 use crate::Failure;
 use crate::read::{self, Content, Input, OpenedFlipbook, Options};
 use crate::write::{Staged, encode_png};
@@ -151,6 +151,9 @@ fn findings_in(opened: &OpenedFlipbook, is_filtered: bool) -> Vec<Finding> {
     let grid = opened.flipbook.sheet().grid();
     let mut findings = measure(&Survey::new(&opened.flipbook, is_filtered));
     findings.extend(opened.grid.contradicted_name.map(|claimed| grid::wrong_name(claimed, grid)));
+    if let Some(material) = &opened.unity {
+        unity::amend(&mut findings, material, opened.flipbook.sheet());
+    }
     if let Some(doubt) = grid::unsure(&opened.grid, grid) {
         // A halo is there whatever the grid. The rest may be the guess's doing.
         for finding in findings.iter_mut().filter(|finding| finding.kind != Kind::Halo) {

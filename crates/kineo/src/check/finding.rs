@@ -30,6 +30,10 @@ pub enum Kind {
     Waste,
     /// The grid is a guess.
     UnsureGrid,
+    /// A material cuts its texture by a grid that the pixels don't have.
+    WrongGrid,
+    /// A shader's UVs grow for as long as the game runs.
+    UnboundedUv,
 }
 
 impl Kind {
@@ -40,7 +44,8 @@ impl Kind {
             Self::UnevenGrid => "texels",
             Self::Empty | Self::Duplicate => "frames",
             Self::LoopJump => "times the usual step",
-            Self::WrongName => "cells",
+            Self::WrongName | Self::WrongGrid => "cells",
+            Self::UnboundedUv => "seconds",
             Self::Waste => "percent",
             Self::UnsureGrid => "grids",
         }
@@ -60,6 +65,8 @@ impl fmt::Display for Kind {
             Self::WrongName => "wrong-name",
             Self::Waste => "waste",
             Self::UnsureGrid => "unsure-grid",
+            Self::WrongGrid => "wrong-grid",
+            Self::UnboundedUv => "unbounded-uv",
         })
     }
 }

@@ -52,6 +52,9 @@ impl Mend {
             Some(Part::Row(row)) if !self.keys.has("cells") => flag("row", Some(row.to_string())),
             _ => {}
         }
+        for (name, value) in &options.properties {
+            flag("set", Some(format!("{name}={value}")));
+        }
         let keys = options.keys.clone().overlaid(&self.keys);
         for (key, toml) in keys.entries() {
             match key {

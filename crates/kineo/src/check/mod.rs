@@ -28,6 +28,7 @@ mod mend;
 mod picture;
 mod runs;
 mod survey;
+mod unity;
 mod walk;
 mod waste;
 

@@ -31,7 +31,12 @@ fn color_of(kind: Kind) -> [u8; 4] {
         Kind::Empty => [92, 200, 255, 255],
         Kind::Duplicate => [88, 224, 200, 255],
         Kind::LoopJump => [176, 226, 92, 255],
-        Kind::UnevenGrid | Kind::WrongName | Kind::Waste | Kind::UnsureGrid => [176, 186, 208, 255],
+        Kind::UnevenGrid
+        | Kind::WrongName
+        | Kind::Waste
+        | Kind::UnsureGrid
+        | Kind::WrongGrid
+        | Kind::UnboundedUv => [176, 186, 208, 255],
     }
 }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use kineo_core::file::{Cells, ClipSpec, FlipbookSpec};
 use kineo_core::{Error, Result, Sheet};
+use kineo_unity::SheetAlpha;
 
 use super::source::Source;
 use super::{GridChoice, GridSource, OpenedFlipbook, Options, Part, guess, read_image};
@@ -16,7 +17,7 @@ use crate::Failure;
 #[derive(Default)]
 pub(super) struct Shelf {
     pub files: Vec<PathBuf>,
-    sheets: HashMap<PathBuf, Vec<Arc<Sheet>>>,
+    sheets: HashMap<(PathBuf, SheetAlpha), Vec<Arc<Sheet>>>,
 }
 
 impl Shelf {
@@ -26,6 +27,7 @@ impl Shelf {
         options: &Options,
     ) -> Result<OpenedFlipbook, Failure> {
         self.files.extend(source.document.iter().map(|document| document.path.clone()));
+        self.files.extend(source.unity.iter().flat_map(|unity| unity.files.clone()));
         self.build(source, options).map_err(|error| blame(error, source, options))
     }
 
@@ -59,7 +61,7 @@ impl Shelf {
         let played = flipbook.main_clip().settings().cells.len() as u32;
         let empty_cells =
             candidates.filter(|_| spec.cut.frames.is_none()).map_or(0, |all| all - played);
-        Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells })
+        Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells, unity: source.unity.clone() })
     }
 
     /// The sheet of `spec`, which gains the guesses if the source is bare.
@@ -70,10 +72,15 @@ impl Shelf {
     ) -> Result<(Arc<Sheet>, Option<GridChoice>)> {
         let path = spec.sheet_path()?.to_owned();
         self.files.push(path.clone());
-        let cuts = self.sheets.entry(path.canonicalize().unwrap_or(path.clone())).or_default();
+        let alpha = source.unity.as_ref().map(|unity| unity.alpha).unwrap_or_default();
+        let key = (path.canonicalize().unwrap_or(path.clone()), alpha);
+        let cuts = self.sheets.entry(key).or_default();
         let image = match cuts.first() {
             Some(sheet) => Cow::Borrowed(sheet.image()),
-            None => Cow::Owned(read_image(&path).map_err(|error| of_sheet(error, &path, source))?),
+            None => {
+                let image = read_image(&path).map_err(|error| of_sheet(error, &path, source))?;
+                Cow::Owned(alpha.applied_to(image))
+            }
         };
         let guessed = source.is_bare.then(|| guess::fill_in(spec, &path, &image)).flatten();
 
@@ -131,6 +138,7 @@ fn blame(error: Error, source: &Source, options: &Options) -> Failure {
             document.blame(error.within(name).within("clips"))
         }
         (Some(document), _) if !is_option => document.blame(error),
+        _ if !is_option && source.unity.is_some() => Failure::in_file(&source.path, error),
         _ => Failure::unsuited(&source.path, error),
     }
 }

@@ -23,6 +23,7 @@ mod sequence;
 mod source;
 mod tiff;
 mod timing;
+mod unity;
 mod video;
 
 use std::path::{Path, PathBuf};
@@ -35,6 +36,7 @@ pub use self::image::read_image;
 pub use footage::{Footage, FrameReader};
 pub use guess::{GridChoice, GridSource};
 pub use kineo_detect::{Detection, Guess, detect};
+pub use kineo_unity::{Drift, Opened as UnityMaterial, Speed};
 pub use pixel_art::is_pixel_art;
 pub use sequence::{OpenedSequence, SequenceFormat};
 pub use source::sidecar_path;
@@ -52,6 +54,8 @@ pub struct Options {
     pub keys: FlipbookSpec,
     /// The part to play, in place of the top-level cells.
     pub part: Option<Part>,
+    /// Properties of a Unity material, each with its value as typed: `12`, `4,4,2,0` or `#ff8000`.
+    pub properties: Vec<(String, String)>,
 }
 
 /// A part of a flipbook.
@@ -96,6 +100,8 @@ pub struct OpenedFlipbook {
     pub grid: GridChoice,
     /// How many empty cells at the end are left out because no key said what to play.
     pub empty_cells: u32,
+    /// The Unity material or shader that it was worked out from, if any.
+    pub unity: Option<Arc<UnityMaterial>>,
 }
 
 /// A scene, and what its file says besides.
@@ -178,7 +184,12 @@ impl Options {
 
     fn open_found(&self, path: &Path, found: Found) -> Result<Input, Failure> {
         let mut shelf = Shelf::default();
+        if !self.properties.is_empty() && !matches!(found, Found::Unity) {
+            let cause = "this is for a Unity material or shader, and the input is neither";
+            return Err(Failure::unsuited(path, Error::at("set", cause)));
+        }
         let content = match found {
+            Found::Unity => Content::Flipbook(shelf.open(&unity::open(path, self)?, self)?.into()),
             Found::Flipbook(source) => Content::Flipbook(shelf.open(&source, self)?.into()),
             Found::Sequence(sequence) => {
                 shelf.files.clone_from(&sequence.files);

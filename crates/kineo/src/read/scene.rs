@@ -7,7 +7,7 @@ use kineo_core::file::{FlipbookSpec, SceneFlipbook, SceneSpec};
 
 use super::flipbook::Shelf;
 use super::source::{self, Document, Found, Source};
-use super::{GridSource, OpenedFlipbook, OpenedScene, Options};
+use super::{GridSource, OpenedFlipbook, OpenedScene, Options, unity};
 use crate::Failure;
 
 pub(super) fn open(
@@ -41,12 +41,14 @@ fn open_flipbook(
         Failure::File { cause, .. } if file.is_none() => cause,
         failure => Error::at("file", failure.to_string()),
     };
+    let options = Options { keys, ..Options::default() };
+    let path = file.as_deref().unwrap_or(&document.path);
     let source = match file.as_deref().map(source::identify).transpose().map_err(in_table)? {
         Some(Found::Flipbook(source)) => *source,
+        Some(Found::Unity) => unity::open(path, &options).map_err(in_table)?,
         Some(Found::Sequence(sequence)) => {
-            let path = file.as_deref().unwrap_or(&document.path);
             shelf.files.extend_from_slice(&sequence.files);
-            let opened = sequence.open(path, &Options { keys, part: None });
+            let opened = sequence.open(path, &options);
             return opened.and_then(|opened| opened.to_flipbook(path)).map_err(in_table);
         }
         Some(Found::Scene(other, _)) => {
@@ -55,10 +57,10 @@ fn open_flipbook(
         }
         None => {
             let (path, spec) = (document.path.clone(), FlipbookSpec::default());
-            Source { path, spec, document: None, is_bare: false }
+            Source { path, spec, document: None, is_bare: false, unity: None }
         }
     };
-    let mut opened = shelf.open(&source, &Options { keys, part: None }).map_err(in_table)?;
+    let mut opened = shelf.open(&source, &options).map_err(in_table)?;
     let sure = opened.grid.require_confident(|grid| format!("`grid = \"{grid}\"`"));
     sure.map_err(|error| in_table(Failure::in_file(&source.path, error)))?;
     if opened.grid.source == GridSource::Option {

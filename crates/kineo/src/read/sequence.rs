@@ -178,6 +178,6 @@ impl OpenedSequence {
         let flipbook = spec.sheet(image).and_then(|sheet| spec.build(sheet));
         let flipbook = flipbook.map_err(|error| Failure::in_file(path, error))?;
         let grid = GridChoice::stated(GridSource::File);
-        Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells: 0 })
+        Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells: 0, unity: None })
     }
 }

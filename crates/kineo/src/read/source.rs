@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use kineo_core::Error;
 use kineo_core::file::{self, FlipbookSpec, SceneSpec, Spec};
@@ -19,6 +20,8 @@ pub(super) enum Found {
     Flipbook(Box<Source>),
     Sequence(Box<Sequence>),
     Scene(Document, Box<SceneSpec>),
+    /// A Unity material or shader, which can't be read without the options.
+    Unity,
 }
 
 /// A flipbook as its reader found it, before options and guesses.
@@ -31,6 +34,8 @@ pub(super) struct Source {
     pub document: Option<Document>,
     /// Whether it is an image with no notes, whose grid and filter are to be guessed.
     pub is_bare: bool,
+    /// The Unity material that `spec` was worked out from.
+    pub unity: Option<Arc<kineo_unity::Opened>>,
 }
 
 /// A text file's contents, kept to give later errors their lines.
@@ -73,7 +78,7 @@ impl Document {
 
     fn into_source(self, mut spec: FlipbookSpec) -> Source {
         self.resolve(&mut spec.cut.sheet);
-        Source { path: self.path.clone(), spec, document: Some(self), is_bare: false }
+        Source { path: self.path.clone(), spec, document: Some(self), is_bare: false, unity: None }
     }
 }
 
@@ -96,6 +101,7 @@ fn identify_file(path: &Path) -> Result<Found, Failure> {
         Some(container) => animation::open(path, container).map_err(in_file)?,
         None if is_image => return Ok(Found::Flipbook(sheet(path)?.into())),
         None if is_named("toml") => return flipbook_or_scene(path),
+        None if kineo_unity::is_unity_file(path) => return Ok(Found::Unity),
         None if is_named("json") => atlas::open(path)?,
         None if aseprite::is_aseprite(&head) => aseprite::open(path).map_err(in_file)?,
         None if video::is_video(path, &head) => video::open(path).map_err(in_file)?,
@@ -130,7 +136,7 @@ fn sheet(image: &Path) -> Result<Source, Failure> {
         None => (FlipbookSpec::default(), None),
     };
     spec.cut.sheet = Some(image.to_owned());
-    Ok(Source { path: image.to_owned(), spec, is_bare: document.is_none(), document })
+    Ok(Source { path: image.to_owned(), spec, is_bare: document.is_none(), document, unity: None })
 }
 
 fn sidecar(image: &Path) -> Result<Option<Source>, Failure> {

@@ -1,0 +1,6 @@
+//! Tests of materials and shaders that are written into scratch projects.
+
+mod assets;
+mod fixture;
+mod shaderlab;
+mod words;
