@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use crate::error::ensure;
-use crate::{Clip, Error, Material, Result, Sheet};
+use crate::{Clip, Error, Interpolation, Material, Motion, Result, Sheet};
 
 /// All that is needed to play one sheet. Clones share the sheet.
 #[derive(Clone, Debug)]
 pub struct Flipbook {
     sheet: Arc<Sheet>,
     material: Material,
+    interpolation: Interpolation,
+    motion: Option<Motion>,
     /// The main clip, and then one for each of `names`.
     clips: Vec<Clip>,
     names: Vec<String>,
@@ -21,7 +23,30 @@ impl Flipbook {
         let sheet = sheet.into();
         material.check()?;
         check_cells(&clip, &sheet)?;
-        Ok(Self { sheet, material, clips: vec![clip], names: Vec::new() })
+        let (interpolation, clips) = (Interpolation::None, vec![clip]);
+        Ok(Self { sheet, material, interpolation, motion: None, clips, names: Vec::new() })
+    }
+
+    /// The same flipbook, played with [`Interpolation::Motion`] along these vectors.
+    pub fn with_motion(self, motion: Motion) -> Result<Self> {
+        let [own, other] = [&self.sheet, motion.sheet()].map(|sheet| sheet.grid());
+        ensure!(
+            (own.columns, own.rows) == (other.columns, other.rows),
+            "motion",
+            "its {other} grid doesn't fit the sheet's {own}; make it for this sheet"
+        );
+        Ok(Self { interpolation: Interpolation::Motion, motion: Some(motion), ..self })
+    }
+
+    /// The same flipbook, played with `interpolation`. It keeps its vectors, used or not.
+    pub fn with_interpolation(self, interpolation: Interpolation) -> Result<Self> {
+        ensure!(
+            interpolation != Interpolation::Motion || self.motion.is_some(),
+            "interpolation",
+            "\"motion\" needs motion vectors, and there are none; \
+             bake them with `kineo pack --motion`, or use \"crossfade\""
+        );
+        Ok(Self { interpolation, ..self })
     }
 
     /// The same flipbook with one more named clip.
@@ -45,6 +70,21 @@ impl Flipbook {
     /// The look.
     pub fn material(&self) -> &Material {
         &self.material
+    }
+
+    /// What shows between frames.
+    pub fn interpolation(&self) -> Interpolation {
+        self.interpolation
+    }
+
+    /// Its motion vectors, whether or not it plays along them.
+    pub fn motion(&self) -> Option<&Motion> {
+        self.motion.as_ref()
+    }
+
+    /// Its motion vectors, if it plays along them.
+    pub fn motion_in_use(&self) -> Option<&Motion> {
+        self.motion().filter(|_| self.interpolation == Interpolation::Motion)
     }
 
     /// The clip that plays when none is named.

@@ -71,7 +71,8 @@ impl Grid {
                 if 2 * margin + count > length.into() { "margin" } else { "spacing" },
                 "it leaves no texels for {self} cells in a {size} image; make it smaller"
             );
-            Ok(Cut { count, margin, spacing, covered })
+            let (first, stride) = (margin * count, covered + spacing * count);
+            Ok(Cut { first, stride, length: covered, parts: count })
         };
         Ok([cut(0, self.columns, size.width)?, cut(1, self.rows, size.height)?])
     }
@@ -94,31 +95,44 @@ impl FromStr for Grid {
     }
 }
 
-/// A grid along one axis of an image, in texels.
+/// A grid along one axis of an image. Its lengths are in parts of a texel, so that they are exact.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Cut {
-    count: u64,
-    margin: u64,
-    spacing: u64,
-    /// The length of all cells together.
-    covered: u64,
+    /// Where the first cell starts.
+    first: u64,
+    /// From one cell's start to the next one's.
+    stride: u64,
+    /// The length of a cell.
+    length: u64,
+    /// The parts in a texel.
+    parts: u64,
 }
 
 impl Cut {
     pub(crate) fn exact_length(self) -> f32 {
-        self.covered as f32 / self.count as f32
+        self.length as f32 / self.parts as f32
     }
 
     pub(crate) fn whole_length(self) -> u32 {
-        (self.covered / self.count) as u32
+        (self.length / self.parts) as u32
+    }
+
+    /// Whether every cell starts and ends between texels.
+    pub(crate) fn is_whole(self) -> bool {
+        [self.first, self.stride, self.length].iter().all(|parts| parts.is_multiple_of(self.parts))
+    }
+
+    /// The same cut of an image whose side has been scaled from `old` texels to `new`.
+    pub(crate) fn scaled(self, old: u32, new: u32) -> Self {
+        let [first, stride, length] =
+            [self.first, self.stride, self.length].map(|parts| parts * u64::from(new));
+        Self { first, stride, length, parts: self.parts * u64::from(old) }
     }
 
     /// Where cut-out `index` starts, and how far past that (±0.5) the exact cell does.
     pub(crate) fn start(self, index: u32) -> (u32, f32) {
-        let index = u64::from(index);
-        let exact_times_count = index * self.covered;
-        let rounded = (2 * exact_times_count + self.count) / (2 * self.count);
-        let excess = exact_times_count as f64 / self.count as f64 - rounded as f64;
-        ((self.margin + index * self.spacing + rounded) as u32, excess as f32)
+        let exact = self.first + u64::from(index) * self.stride;
+        let rounded = (2 * exact + self.parts) / (2 * self.parts);
+        (rounded as u32, (exact as f64 / self.parts as f64 - rounded as f64) as f32)
     }
 }

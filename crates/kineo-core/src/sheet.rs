@@ -2,7 +2,7 @@
 
 use crate::choice::choice;
 use crate::grid::Cut;
-use crate::{ColorSpace, Grid, Image, Result, Size, mips};
+use crate::{ColorSpace, Error, Grid, Image, Result, Size, mips};
 
 choice! {
     /// How an image stores colour.
@@ -34,6 +34,30 @@ impl Sheet {
     /// Cuts `image`, which has straight alpha, by `grid`.
     pub fn new(image: Image, grid: Grid) -> Result<Self> {
         Ok(Self { cuts: grid.cuts(image.size())?, image, grid, alpha: Alpha::Straight })
+    }
+
+    /// Cuts `image` at the same shares of its sides, as a shader does with one set of coordinates.
+    ///
+    /// It must have this sheet's shape, or else whole cells: any other size is some other grid's.
+    pub(crate) fn cut_alike(&self, image: Image) -> Result<Self> {
+        let (own, size, grid) = (self.image.size(), image.size(), self.grid);
+        let (old, new) = ([own.width, own.height], [size.width, size.height]);
+        let cuts = [0, 1].map(|axis| self.cuts[axis].scaled(old[axis], new[axis]));
+        // Scaling may round a side by up to a texel.
+        let is_same_shape = (new[0] * old[1]).abs_diff(new[1] * old[0]) < old[0].max(old[1]);
+        if !cuts.iter().all(|cut| cut.whole_length() > 0 && (is_same_shape || cut.is_whole())) {
+            return Err(Error::new(format!(
+                "its {size} pixels don't fit the {grid} grid of the {own} sheet; \
+                 give an image of that shape, with the same cells"
+            )));
+        }
+        let scaled = |texels: [u32; 2]| {
+            [0, 1].map(|axis| {
+                (u64::from(texels[axis]) * u64::from(new[axis]) / u64::from(old[axis])) as u32
+            })
+        };
+        let grid = Grid { margin: scaled(grid.margin), spacing: scaled(grid.spacing), ..grid };
+        Ok(Self { image, grid, alpha: Alpha::Straight, cuts })
     }
 
     /// The same sheet, with its texels taken as stored in the given way.

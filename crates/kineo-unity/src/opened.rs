@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use kineo_core::file::{Cells, ClipSpec, CutSpec, FlipbookSpec, LookSpec};
-use kineo_core::{Clip, ClipSettings, Color, ColorSpace, Error, Pace, Result, Size};
+use kineo_core::{Clip, ClipSettings, Color, ColorSpace, Error, Interpolation, Pace, Result, Size};
 
 use crate::assets::{Import, Project, WrapMode};
 use crate::blend::Blending;
@@ -74,14 +74,13 @@ impl Opened {
         }
         let is_raw = space == Some(ColorSpace::Linear) && !import.is_srgb;
         let differences = [
-            (recovered.crossfades, "cross-fades between frames"),
             (*other_passes > 0, "draws other passes too"),
             (is_raw, "reads its texture as linear data, which is brighter than here"),
         ];
         let differences = differences.iter().filter(|it| it.0).map(|it| it.1.to_owned());
         let not_drawn = differences.chain(recovered.not_drawn.clone()).chain(blending.not_drawn);
         Ok(Self {
-            spec: FlipbookSpec { cut, clip, look, clips: Vec::new() },
+            spec: FlipbookSpec { cut, clip, look, ..FlipbookSpec::default() },
             alpha: if blending.ignores_sheet_alpha { SheetAlpha::Opaque } else { import.alpha },
             spreads_color: import.spreads_color,
             shader,
@@ -163,6 +162,7 @@ fn look_keys(
         blend: Some(blending.blend),
         color_space: Some(space),
         filter: Some(import.filter),
+        interpolation: recovered.crossfades.then_some(Interpolation::Crossfade),
         depth_write: Some(blending.depth_write),
         two_sided: Some(blending.two_sided),
     }

@@ -10,11 +10,11 @@ use toml::de::DeValue;
 use toml_writer::ToTomlKey;
 
 use super::table::{self, Keys, Table, keys, required};
-use super::{ClipSpec, Spec, VERSION, value};
+use super::{ClipSpec, Spec, VERSION};
 use crate::error::ensure;
 use crate::{
-    Alpha, Blend, Color, ColorSpace, Error, Filter, Flipbook, Grid, Image, Material, Result, Sheet,
-    Wrap, choice,
+    Alpha, Blend, Color, ColorSpace, Error, Filter, Flipbook, Grid, Image, Interpolation, Material,
+    Motion, Result, Sheet, Wrap,
 };
 
 keys! {
@@ -54,10 +54,46 @@ keys! {
         color_space: ColorSpace,
         /// How texels are read.
         filter: Filter,
+        /// What shows between frames; by default motion if there are vectors.
+        interpolation: Interpolation,
         /// Whether the whole quad writes depth.
         depth_write: bool,
         /// Whether the back shows.
         two_sided: bool,
+    }
+}
+
+keys! {
+    /// The keys of the `motion` table. A flipbook with vectors has both.
+    pub MotionSpec {
+        /// The image of vectors, relative to the file.
+        sheet: PathBuf,
+        /// How many cells a channel of 0 or 255 stands for.
+        strength: f32,
+    }
+}
+
+impl MotionSpec {
+    /// The image of vectors that the caller is to decode, if there is to be one.
+    pub fn sheet_path(&self) -> Result<Option<&Path>> {
+        if *self == Self::default() {
+            return Ok(None);
+        }
+        let path = required(self.sheet.as_deref(), "sheet", "\"fire_motion.png\"");
+        path.map(Some).map_err(|error| error.within("motion"))
+    }
+
+    /// The motion of `colors`, given the image that `sheet` names.
+    pub fn build(&self, vectors: Image, colors: &Sheet) -> Result<Motion> {
+        required(self.strength, "strength", "0.08")
+            .and_then(|strength| Motion::new(vectors, colors, strength))
+            .map_err(|error| error.within("motion"))
+    }
+
+    fn entry(&self) -> Option<(&'static str, String)> {
+        let keys: Vec<_> =
+            self.entries().iter().map(|(key, value)| format!("{key} = {value}")).collect();
+        (!keys.is_empty()).then(|| ("motion", format!("{{ {} }}", keys.join(", "))))
     }
 }
 
@@ -72,13 +108,21 @@ pub struct FlipbookSpec {
     pub clip: ClipSpec,
     /// The material.
     pub look: LookSpec,
+    /// The motion vectors.
+    pub motion: MotionSpec,
     /// The named clips, in the file's order.
     pub clips: Vec<(String, ClipSpec)>,
 }
 
 impl FlipbookSpec {
     /// Sets `key` from text as it is typed after a flag: `8x8`, `0,4-9`, `#ff8000`, `step=[2,6]`.
+    ///
+    /// The keys of the `motion` table are also known as `motion_sheet` and `motion_strength`.
     pub fn set(&mut self, key: &str, text: &str) -> Result<()> {
+        if let Some(key) = key.strip_prefix("motion_") {
+            let read = self.motion.read_known_key(key, &DeValue::String(text.into()));
+            return read.map_err(|error| error.within("motion"));
+        }
         let braced = format!("{{{}}}", text.trim_matches([' ', '{', '}']));
         let table = DeValue::parse(&braced).ok().filter(|_| text.contains('='));
         let value = table.map_or(DeValue::String(text.into()), |table| table.into_inner());
@@ -92,7 +136,8 @@ impl FlipbookSpec {
 
     /// The top-level keys that are given, each with its value as TOML.
     pub fn entries(&self) -> impl Iterator<Item = (&'static str, String)> {
-        [self.cut.entries(), self.clip.entries(), self.look.entries()].into_iter().flatten()
+        let plain = [self.cut.entries(), self.clip.entries(), self.look.entries()];
+        plain.into_iter().flatten().chain(self.motion.entry())
     }
 
     /// The image that the caller is to decode.
@@ -113,7 +158,18 @@ impl FlipbookSpec {
     }
 
     /// The flipbook that plays `sheet`. [`locate`](super::locate) gives an error its line.
+    ///
+    /// It has no vectors: for those, see [`FlipbookSpec::build_with`].
     pub fn build(&self, sheet: impl Into<Arc<Sheet>>) -> Result<Flipbook> {
+        self.build_with(sheet, None)
+    }
+
+    /// As [`FlipbookSpec::build`], with the vectors that [`MotionSpec::build`] gave.
+    pub fn build_with(
+        &self,
+        sheet: impl Into<Arc<Sheet>>,
+        motion: Option<Motion>,
+    ) -> Result<Flipbook> {
         let sheet: Arc<Sheet> = sheet.into();
         let used_cells = LazyCell::new(|| sheet.used_cells());
         self.check_frames(sheet.grid())?;
@@ -124,6 +180,9 @@ impl FlipbookSpec {
         }
         let main = self.clip.build(|| self.cut.frames.unwrap_or_else(|| *used_cells))?;
         let flipbook = Flipbook::new(Arc::clone(&sheet), self.look.material(), main)?;
+        let flipbook = motion.into_iter().try_fold(flipbook, Flipbook::with_motion)?;
+        let flipbook =
+            self.look.interpolation.into_iter().try_fold(flipbook, Flipbook::with_interpolation)?;
         named
             .into_iter()
             .try_fold(flipbook, |flipbook, (name, clip)| flipbook.with_clip(name, clip))
@@ -161,7 +220,7 @@ impl LookSpec {
 
 impl Keys for FlipbookSpec {
     fn names() -> Vec<&'static str> {
-        let others = vec!["version", "clips", "interpolation", "motion"];
+        let others = vec!["version", "clips", "motion"];
         [CutSpec::names(), ClipSpec::names(), LookSpec::names(), others].concat()
     }
 
@@ -169,11 +228,7 @@ impl Keys for FlipbookSpec {
         match key {
             "clips" => self.clips = table::read_named(value)?,
             "version" => return Err(Error::new("it belongs at the top of a file; move it there")),
-            "interpolation" if is_stepped(value)? => {}
-            "interpolation" | "motion" => {
-                let cause = "this version of Kineo can't play cross-fades or motion vectors";
-                return Err(Error::new(format!("{cause}; remove it to play whole frames")));
-            }
+            "motion" => self.motion.cover_with(&table::read_table(value)?),
             _ => {
                 return Ok(self.cut.read_key(key, value)?
                     || self.clip.read_key(key, value)?
@@ -182,10 +237,6 @@ impl Keys for FlipbookSpec {
         }
         Ok(true)
     }
-}
-
-fn is_stepped(interpolation: &DeValue) -> Result<bool> {
-    Ok(choice::position(value::text(interpolation)?, &["none", "crossfade", "motion"])? == 0)
 }
 
 impl FromStr for FlipbookSpec {

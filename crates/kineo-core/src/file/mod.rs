@@ -23,7 +23,7 @@ mod value;
 
 pub use cells::Cells;
 pub use clip::ClipSpec;
-pub use flipbook::{CutSpec, FlipbookSpec, LookSpec};
+pub use flipbook::{CutSpec, FlipbookSpec, LookSpec, MotionSpec};
 pub use scene::{SceneFlipbook, SceneSpec};
 pub use text::locate;
 

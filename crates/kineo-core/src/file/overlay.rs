@@ -29,6 +29,7 @@ impl FlipbookSpec {
         self.cut.cover_with(&top.cut);
         self.clip.overlay(&top.clip);
         self.look.cover_with(&top.look);
+        self.motion.cover_with(&top.motion);
         for (name, clip) in &top.clips {
             match self.clips.iter_mut().find(|(known, _)| known == name) {
                 Some((_, known)) => {

@@ -9,8 +9,8 @@ use toml::de::{DeTable, DeValue};
 use toml_writer::{ToTomlKey, ToTomlValue};
 
 use crate::{
-    Alpha, Billboard, Blend, Color, ColorSpace, Error, Filter, Grid, Rate, Repeat, Result, Size,
-    Time, Wrap,
+    Alpha, Billboard, Blend, Color, ColorSpace, Error, Filter, Grid, Interpolation, Rate, Repeat,
+    Result, Size, Time, Wrap,
 };
 
 /// What a key can hold.
@@ -248,4 +248,4 @@ macro_rules! words {
         }
     )+};
 }
-words!(Alpha, Billboard, Blend, ColorSpace, Filter, Repeat, Wrap);
+words!(Alpha, Billboard, Blend, ColorSpace, Filter, Interpolation, Repeat, Wrap);

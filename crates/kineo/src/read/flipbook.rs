@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kineo_core::file::{Cells, ClipSpec, FlipbookSpec};
-use kineo_core::{Error, Result, Sheet};
+use kineo_core::file::{Cells, ClipSpec, FlipbookSpec, MotionSpec};
+use kineo_core::{Error, Motion, Result, Sheet};
 use kineo_unity::SheetAlpha;
 
 use super::source::Source;
@@ -18,6 +18,8 @@ use crate::Failure;
 pub(super) struct Shelf {
     pub files: Vec<PathBuf>,
     sheets: HashMap<(PathBuf, SheetAlpha), Vec<Arc<Sheet>>>,
+    /// By the image, the address of the sheet that it moves, and the strength's bits.
+    motions: HashMap<(PathBuf, usize, Option<u32>), Motion>,
 }
 
 impl Shelf {
@@ -57,11 +59,24 @@ impl Shelf {
             candidates = options.keys.cut.frames.is_none().then(|| sheet.grid().columns);
             spec = stated.overlaid(&keys);
         }
-        let flipbook = spec.build(sheet).map_err(or_doubt)?;
+        let motion = self.motion(&spec.motion, &sheet).map_err(or_doubt)?;
+        let flipbook = spec.build_with(sheet, motion).map_err(or_doubt)?;
         let played = flipbook.main_clip().settings().cells.len() as u32;
         let empty_cells =
             candidates.filter(|_| spec.cut.frames.is_none()).map_or(0, |all| all - played);
         Ok(OpenedFlipbook { flipbook, spec, grid, empty_cells, unity: source.unity.clone() })
+    }
+
+    /// The vectors that `spec` names, cut as `colors` is.
+    fn motion(&mut self, spec: &MotionSpec, colors: &Arc<Sheet>) -> Result<Option<Motion>> {
+        let Some(path) = spec.sheet_path()? else { return Ok(None) };
+        self.files.push(path.to_owned());
+        let key = (path.to_owned(), Arc::as_ptr(colors).addr(), spec.strength.map(f32::to_bits));
+        if !self.motions.contains_key(&key) {
+            let vectors = read_image(path).map_err(|error| named(error, path).within("motion"))?;
+            self.motions.insert(key.clone(), spec.build(vectors, colors)?);
+        }
+        Ok(self.motions.get(&key).cloned())
     }
 
     /// The sheet of `spec`, which gains the guesses if the source is bare.
@@ -121,9 +136,10 @@ fn row_cells(sheet: &Sheet, row: u32, frames: Option<u32>, stated: &FlipbookSpec
 
 /// An error in an image, as one in the key that names it unless the image was opened itself.
 fn of_sheet(error: Error, image: &Path, source: &Source) -> Error {
-    if image == source.path {
-        return error;
-    }
+    if image == source.path { error } else { named(error, image) }
+}
+
+fn named(error: Error, image: &Path) -> Error {
     Error::at("sheet", format!("{}: {error}", image.display()))
 }
 

@@ -29,8 +29,8 @@ mod video;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kineo_core::file::{CutSpec, FlipbookSpec};
-use kineo_core::{Clip, Error, Flipbook, Scene, Time};
+use kineo_core::file::{CutSpec, FlipbookSpec, MotionSpec};
+use kineo_core::{Clip, Error, Flipbook, Interpolation, Scene, Time};
 
 pub use self::image::read_image;
 pub use footage::{Footage, FrameReader};
@@ -130,7 +130,8 @@ impl Input {
     /// The frames of anything but a scene, and the keys that play them.
     ///
     /// Cell `i` of the keys is frame `i`, so a sheet gives every cell of its grid. The keys state
-    /// `frames` or `cells`, and name no sheet or grid. A grid that is in doubt is refused.
+    /// `frames` or `cells`, and name no sheet, grid or motion vectors. A grid that is in doubt
+    /// is refused.
     pub fn footage(&self) -> Result<(Footage, FlipbookSpec), Failure> {
         let refuse = |error| Failure::in_file(&self.path, error);
         match &self.content {
@@ -152,6 +153,8 @@ impl OpenedFlipbook {
         let played = self.flipbook.main_clip().settings().cells.len() as u32;
         let frames = spec.clip.cells.is_none().then_some(played);
         spec.cut = CutSpec { frames, alpha: spec.cut.alpha, ..CutSpec::default() };
+        spec.motion = MotionSpec::default();
+        spec.look.interpolation.take_if(|&mut how| how == Interpolation::Motion);
         let (size, count, is_opaque) = (sheet.cell_size(), sheet.grid().cells(), sheet.is_opaque());
         (Footage { size, count, is_opaque, store: Store::Separate(Arc::clone(sheet) as _) }, spec)
     }

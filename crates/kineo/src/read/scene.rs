@@ -36,6 +36,7 @@ fn open_flipbook(
 ) -> Result<OpenedFlipbook, Error> {
     document.resolve(&mut file);
     document.resolve(&mut keys.cut.sheet);
+    document.resolve(&mut keys.motion.sheet);
     let in_table = |failure| match failure {
         Failure::Unsuited { cause, .. } => cause,
         Failure::File { cause, .. } if file.is_none() => cause,

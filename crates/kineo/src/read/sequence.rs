@@ -4,7 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use kineo_core::file::FlipbookSpec;
-use kineo_core::{Clip, Error, Filter, Flipbook, Grid, Image, Material, Result, Sheet, Size};
+use kineo_core::{
+    Clip, Error, Filter, Flipbook, Grid, Image, Interpolation, Material, Result, Sheet, Size,
+};
 
 use super::footage::Store;
 use super::{Footage, GridChoice, GridSource, OpenedFlipbook, Options, Part, is_pixel_art};
@@ -97,7 +99,9 @@ impl Sequence {
 }
 
 fn refuse_cutting(options: &Options) -> Result<()> {
-    let key = ["grid", "margin", "spacing", "sheet"].into_iter().find(|key| options.keys.has(key));
+    let key = ["grid", "margin", "spacing", "sheet", "motion"]
+        .into_iter()
+        .find(|key| options.keys.has(key));
     let key = key.or(matches!(options.part, Some(Part::Row(_))).then_some("row"));
     let message = "this is for a sheet, and the input's frames aren't on a grid; leave it out";
     key.map_or(Ok(()), |key| Err(Error::at(key, message)))
@@ -151,6 +155,11 @@ impl OpenedSequence {
     /// The look.
     pub fn material(&self) -> &Material {
         self.built.material()
+    }
+
+    /// What shows between frames.
+    pub fn interpolation(&self) -> Interpolation {
+        self.built.interpolation()
     }
 
     /// Decodes every frame onto one sheet, as a scene or a game needs them. `path` is the input's.

@@ -78,6 +78,7 @@ impl Document {
 
     fn into_source(self, mut spec: FlipbookSpec) -> Source {
         self.resolve(&mut spec.cut.sheet);
+        self.resolve(&mut spec.motion.sheet);
         Source { path: self.path.clone(), spec, document: Some(self), is_bare: false, unity: None }
     }
 }

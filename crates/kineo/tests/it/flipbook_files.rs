@@ -144,8 +144,9 @@ fn an_error_gives_the_line_and_the_key() {
         ("[markers]\nhit = [8]", "line 5: markers.hit: the clip has no frame 8"),
         ("margin = 20", "line 4: margin: it leaves no texels"),
         ("repeat = 'bounce'", "line 4: repeat: \"bounce\" is not a choice here; use one of loop, "),
-        ("interpolation = 'crossfade'", "line 4: interpolation: this version of Kineo can't play"),
-        ("motion = { sheet = 'm.png' }", "line 4: motion: this version of Kineo can't play"),
+        ("interpolation = 'motion'", "line 4: interpolation: \"motion\" needs motion vectors"),
+        ("motion = { strength = 0.1 }", "line 4: motion.sheet: it is missing"),
+        ("motion = { sheet = 'm.png' }", "line 4: motion.sheet: m.png: "),
         ("\n\nrepeat = once", "line 6: not valid TOML"),
     ] {
         let message = refusal(keys);
