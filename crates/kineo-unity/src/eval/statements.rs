@@ -124,7 +124,7 @@ impl<'a> Machine<'a> {
             // A guard that is still in force from within means that something there may have left.
             may_have_left |=
                 flow != Flow::Next || self.guard.is_some_and(|it| it.first_inner == usize::MAX);
-            returned.doubt = returned.doubt.or(Some(doubt).filter(|_| returned.value.is_some()));
+            returned.doubt = returned.doubt.or(returned.value.is_some().then_some(doubt));
         }
         // What follows a possible `break` or `return` may not run either.
         self.guard =
