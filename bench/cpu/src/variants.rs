@@ -7,22 +7,40 @@ use crate::WORKLOADS;
 
 struct Variant {
     name: &'static str,
-    change: fn(&mut View, &mut Material),
+    change: fn(&mut Settings),
+}
+
+struct Settings {
+    view: View,
+    material: Material,
+    interpolation: Interpolation,
 }
 
 const VARIANTS: &[Variant] = &[
-    Variant { name: "Defaults", change: |_, _| () },
-    Variant { name: "Linear colour", change: |view, _| view.color_space = ColorSpace::Linear },
-    Variant { name: "Nearest", change: |_, material| material.filter = Filter::Nearest },
-    Variant { name: "Trilinear", change: |_, material| material.filter = Filter::Trilinear },
-    Variant { name: "Tiled 2×2", change: |_, material| material.tiling = [2.0; 2] },
-    Variant { name: "Depth write", change: |_, material| material.depth_write = true },
-    Variant { name: "Slanted, in perspective and fog", change: |view, _| slant(view) },
+    Variant { name: "Defaults", change: |_| () },
+    Variant { name: "Linear colour", change: |it| it.view.color_space = ColorSpace::Linear },
+    Variant { name: "Nearest", change: |it| it.material.filter = Filter::Nearest },
+    Variant { name: "Trilinear", change: |it| it.material.filter = Filter::Trilinear },
+    Variant { name: "Tiled 2×2", change: |it| it.material.tiling = [2.0; 2] },
+    Variant { name: "Depth write", change: |it| it.material.depth_write = true },
+    Variant { name: "Slanted, in perspective and fog", change: |it| slant(&mut it.view) },
+    Variant { name: "Cross-fade", change: |it| it.interpolation = Interpolation::Crossfade },
+    Variant { name: "Motion", change: |it| it.interpolation = Interpolation::Motion },
 ];
 
 fn slant(view: &mut View) {
     view.camera = Camera { position: [0.0, -300.0, 1000.0], far: 5000.0, ..Camera::default() };
     view.fog = Some(Fog { mode: FogMode::Exp2 { density: 0.0006 }, color: view.background });
+}
+
+/// Vectors at half the sheet's size that swirl each cell by up to 4% of its side.
+fn swirls(sheet: &Sheet) -> Result<Motion> {
+    let (size, cell) = (sheet.image().size(), sheet.cell_size());
+    let wave =
+        |texel: u32, side: u32| (127.5 + 127.0 * (texel as f32 / side as f32 * 12.0).sin()) as u8;
+    let half = Size::new(size.width.div_ceil(2), size.height.div_ceil(2));
+    let vectors = Image::from_fn(half, |x, y| [wave(y, cell.height), wave(x, cell.width), 0, 255]);
+    Motion::new(vectors, sheet, 0.04)
 }
 
 pub fn run(sheet: &Sheet, frames: u64) -> Result<()> {
@@ -31,12 +49,15 @@ pub fn run(sheet: &Sheet, frames: u64) -> Result<()> {
     for variant in VARIANTS {
         print!("| {} |", variant.name);
         for (count, pixels) in WORKLOADS {
-            let mut material = Material::default();
+            let material = Material::default();
             let mut scene = workload::scene(workload::flipbook(sheet, material), count, pixels);
-            let mut view = *scene.view();
-            (variant.change)(&mut view, &mut material);
+            let mut settings =
+                Settings { view: *scene.view(), material, interpolation: Interpolation::None };
+            (variant.change)(&mut settings);
+            let Settings { view, material, interpolation } = settings;
+            let flipbook = workload::flipbook(sheet, material).with_motion(swirls(sheet)?)?;
             scene.set_view(view)?;
-            scene.set_flipbook(FlipbookId(0), workload::flipbook(sheet, material))?;
+            scene.set_flipbook(FlipbookId(0), flipbook.with_interpolation(interpolation)?)?;
 
             let (mut kineo, mut picture) = (CpuRenderer::new(), Image::transparent(view.size));
             let mut draw = |time| kineo.render_into(&scene, time, &mut picture);

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use clap::Args;
 use kineo::file::Cells;
 use kineo::read::{Content, Guess, OpenedFlipbook, OpenedScene, OpenedSequence};
-use kineo::{Clip, Input, Material};
+use kineo::{Clip, Input, Interpolation, Material};
 use serde_json::{Map, Value, json};
 
 use crate::flipbook_flags::FlipbookFlags;
@@ -107,6 +107,13 @@ fn flipbook_json(opened: &OpenedFlipbook) -> Value {
         "confidence": rounded(opened.grid.confidence().into()),
         "likely_grids": opened.grid.likely.iter().map(guess_json).collect::<Vec<_>>(),
         "empty_cells": opened.empty_cells,
+        "interpolation": flipbook.interpolation().to_string(),
+        "motion": flipbook.motion().map(|motion| json!({
+            "sheet": opened.spec.motion.sheet.as_ref().map(|path| path.to_string_lossy()),
+            "width": motion.sheet().image().size().width,
+            "height": motion.sheet().image().size().height,
+            "strength": motion.strength().to_string().parse::<f64>().ok(),
+        })),
     });
     if let Some(material) = &opened.unity {
         object["unity"] = unity::json(material);
@@ -128,6 +135,7 @@ fn sequence_json(opened: &OpenedSequence) -> Value {
         "cell_height": size.height,
         "grid_source": "file",
         "confident": true,
+        "interpolation": opened.interpolation().to_string(),
         "left_out": opened.left_out.iter().map(|path| path.to_string_lossy()).collect::<Vec<_>>(),
     });
     clip_json(opened.main_clip(), look_json(opened.material(), opened.named_clips(), object))
@@ -194,9 +202,13 @@ fn flipbook_rows(opened: &OpenedFlipbook) -> Vec<(&'static str, String)> {
     let mut rows = vec![
         ("sheet", format!("{}, in cells of {}", sheet.image().size(), sheet.cell_size())),
         ("grid", format!("{}, {source}", sheet.grid())),
-        look_row(flipbook.material()),
+        look_row(flipbook.material(), flipbook.interpolation()),
         ("plays", clip_text(flipbook.main_clip())),
     ];
+    if let Some((motion, path)) = flipbook.motion().zip(opened.spec.motion.sheet.as_ref()) {
+        let (size, strength) = (motion.sheet().image().size(), motion.strength());
+        rows.push(("motion", format!("{}, {size}, strength {strength}", path.display())));
+    }
     if opened.empty_cells > 0 {
         rows.push(("dropped", format!("{} at the end", counted(opened.empty_cells, "empty cell"))));
     }
@@ -210,7 +222,7 @@ fn sequence_rows(opened: &OpenedSequence) -> Vec<(&'static str, String)> {
     let mut rows = vec![
         ("sequence", format!("{frames} of {size}")),
         ("format", opened.format.to_string()),
-        look_row(opened.material()),
+        look_row(opened.material(), opened.interpolation()),
         ("plays", clip_text(opened.main_clip())),
     ];
     if !opened.left_out.is_empty() {
@@ -229,8 +241,12 @@ pub(crate) fn left_out(opened: &OpenedSequence) -> String {
     format!("{names}{more} (not part of the sequence)")
 }
 
-fn look_row(material: &Material) -> (&'static str, String) {
-    ("look", format!("{} filter, {} blend", material.filter, material.blend))
+fn look_row(material: &Material, interpolation: Interpolation) -> (&'static str, String) {
+    let between = match interpolation {
+        Interpolation::None => String::new(),
+        other => format!(", {other} between frames"),
+    };
+    ("look", format!("{} filter, {} blend{between}", material.filter, material.blend))
 }
 
 fn clip_row((name, clip): (&str, &Clip)) -> (&'static str, String) {

@@ -128,6 +128,20 @@ impl ClipSettings {
         order
     }
 
+    /// [`Frame::direction`] for the step that leaves `frame`.
+    fn direction(&self, frame: usize, [cell, next]: [u32; 2]) -> i32 {
+        let last = if self.reverse { 0 } else { self.cells.len() - 1 };
+        let is_seam = self.repeat == Repeat::Loop && frame == last;
+        let (rise, is_consecutive) = (next.cmp(&cell) as i32, cell.abs_diff(next) == 1);
+        // A loop of two cells goes on round from the second, and not back the way that it came.
+        let has_others = || self.cells.iter().any(|other| ![cell, next].contains(other));
+        if is_seam && !(is_consecutive && has_others()) {
+            -rise
+        } else {
+            rise * i32::from(is_consecutive)
+        }
+    }
+
     /// The units that pass in a second, and how many of them each frame lasts.
     fn units(&self) -> Result<(Rate, Vec<u64>)> {
         match &self.pace {
@@ -190,7 +204,8 @@ impl Clip {
         let keys = (0..).zip(&frames).map(|(step, &frame)| {
             let (start, length) = (end, lengths[frame] as u32);
             end += length;
-            Key { cell: cell_at(step), next: cell_at((step + 1).min(last_step)), start, length }
+            let (cell, next) = (cell_at(step), cell_at((step + 1).min(last_step)));
+            Key { cell, next, direction: settings.direction(frame, [cell, next]), start, length }
         });
         let table = KeyTable {
             keys: keys.collect(),

@@ -16,6 +16,8 @@ pub struct Key {
     pub cell: u32,
     /// The cell that shows after it.
     pub next: u32,
+    /// As [`Frame::direction`].
+    pub direction: i32,
     /// When it begins.
     pub start: u32,
     /// How long it lasts.
@@ -55,6 +57,9 @@ pub struct Frame {
     pub cell: u32,
     /// The cell that shows after it; the same one at the end.
     pub next: u32,
+    /// How motion vectors lead from `cell` to `next`: 1 along them, −1 against them, or 0 if they
+    /// don't, since the cells are neither consecutive nor a loop's seam.
+    pub direction: i32,
     /// How much of the cell's time has passed, from 0 to 1.
     pub blend: f32,
 }
@@ -91,7 +96,12 @@ impl KeyTable {
             return None;
         }
         if age >= from_words(playhead.hold_age) as i64 {
-            return Some(Frame { cell: self.held_cell, next: self.held_cell, blend: 0.0 });
+            return Some(Frame {
+                cell: self.held_cell,
+                next: self.held_cell,
+                direction: 0,
+                blend: 0.0,
+            });
         }
         let phase = (age as u128).wrapping_mul(from_words(playhead.rate)).wrapping_add(PHASE_BIAS);
         let position = (phase & PHASE_MASK) * u128::from(self.units);
@@ -100,7 +110,7 @@ impl KeyTable {
         // The top 24 bits of the fraction, which a float holds exactly.
         let fraction = ((position >> 64) as u32 >> 8) as f32 / (1 << 24) as f32;
         let blend = ((unit - key.start) as f32 + fraction) / key.length as f32;
-        Some(Frame { cell: key.cell, next: key.next, blend })
+        Some(Frame { cell: key.cell, next: key.next, direction: key.direction, blend })
     }
 
     /// The index of the key that shows during `unit` of the cycle.

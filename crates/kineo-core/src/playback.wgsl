@@ -6,6 +6,7 @@
 struct Key {
     cell: u32,
     next: u32,
+    direction: i32,
     start: u32,
     length: u32,
 }
@@ -28,6 +29,7 @@ struct Playhead {
 struct Frame {
     cell: u32,
     next: u32,
+    direction: i32,
     blend: f32,
 }
 
@@ -40,11 +42,11 @@ fn frame_at(table: KeyTable, playhead: Playhead, time: vec2u) -> Frame {
     let age = time - vec2u(playhead.begin[0], playhead.begin[1] + borrow);
     let is_early = bitcast<i32>(age.y) < 0;
     if is_early && table.hidden_before != 0u {
-        return Frame(HIDDEN, HIDDEN, 0.0);
+        return Frame(HIDDEN, HIDDEN, 0, 0.0);
     }
     let hold = vec2u(playhead.hold_age[0], playhead.hold_age[1]);
     if !is_early && (age.y > hold.y || (age.y == hold.y && age.x >= hold.x)) {
-        return Frame(table.held_cell, table.held_cell, 0.0);
+        return Frame(table.held_cell, table.held_cell, 0, 0.0);
     }
     let rate = vec3u(playhead.rate[0], playhead.rate[1], playhead.rate[2]);
     let phase = add_96(multiply_96(vec3u(age, select(0u, ~0u, is_early)), rate), PHASE_BIAS);
@@ -57,7 +59,8 @@ fn frame_at(table: KeyTable, playhead: Playhead, time: vec2u) -> Frame {
     let unit = position.z;
     let key = keys[table.first_key + key_at(table, unit)];
     let fraction = f32(position.y >> 8u) / f32(1u << 24u);
-    return Frame(key.cell, key.next, (f32(unit - key.start) + fraction) / f32(key.length));
+    let blend = (f32(unit - key.start) + fraction) / f32(key.length);
+    return Frame(key.cell, key.next, key.direction, blend);
 }
 
 // The index of the key that shows during `unit` of the cycle.

@@ -1,13 +1,15 @@
 //! Sets up a run of sprites for one frame, and lists them under the tiles that they touch.
 
 use glam::{Vec2, Vec3A, Vec4};
-use kineo_core::draw::Instance;
+use kineo_core::Frame;
+use kineo_core::draw::{Instance, Layer};
 
 use crate::blocks::Bounds;
 use crate::canvas::TILE;
 use crate::flat::Flat;
 use crate::look::Look;
 use crate::projected::Projected;
+use crate::source::Shown;
 use crate::stage::Stage;
 use crate::tile;
 
@@ -15,13 +17,16 @@ use crate::tile;
 pub(crate) enum Shape {
     Flat(Flat),
     Projected(Projected),
+    /// One of the others that mixes two cells, by its index for [`Batch::fading`]. It is kept apart
+    /// so that stepped sprites stay small.
+    Fading(u32),
 }
 
 /// A sprite that shows, in view space.
 pub(crate) struct Placed<'a> {
     pub(crate) look: &'a Look,
     pub(crate) look_index: u32,
-    pub(crate) cell: u32,
+    pub(crate) frame: Frame,
     pub(crate) tint: Vec4,
     pub(crate) corner: Vec3A,
     pub(crate) across: Vec3A,
@@ -32,7 +37,7 @@ impl<'a> Placed<'a> {
     #[inline(always)]
     fn new(stage: &Stage<'a>, instance: &Instance) -> Option<Self> {
         let table = instance.clip_in(stage.scene.flipbooks()).table();
-        let cell = table.frame(&instance.playhead, stage.time)?.cell;
+        let frame = table.frame(&instance.playhead, stage.time)?;
         let look = &stage.looks[instance.flipbook as usize];
         let quad = stage.viewpoint.quad(instance, look.material.pivot);
         let (corner, across, down) =
@@ -44,7 +49,7 @@ impl<'a> Placed<'a> {
             }
         }
         let tint = instance.tint.into();
-        Some(Self { look, look_index: instance.flipbook, cell, tint, corner, across, down })
+        Some(Self { look, look_index: instance.flipbook, frame, tint, corner, across, down })
     }
 }
 
@@ -52,6 +57,7 @@ impl<'a> Placed<'a> {
 #[derive(Default)]
 pub(crate) struct Batch {
     shapes: Vec<(Bounds, Shape)>,
+    fading: Vec<(Shape, [Layer; 2])>,
     /// For each tile, indices into `shapes`.
     tiles: Vec<Vec<u32>>,
 }
@@ -67,13 +73,22 @@ impl Batch {
         let size = stage.scene.view().size;
         let [columns, rows] = tile::count(size);
         self.shapes.clear();
+        self.fading.clear();
         self.tiles.resize(columns * rows, Vec::new());
         self.tiles.iter_mut().for_each(Vec::clear);
         for &index in order {
             let Some(sprite) = Placed::new(stage, &stage.scene.instances()[index as usize]) else {
                 continue;
             };
-            let Some((shape, [least, most])) = shape_of(stage, &sprite) else { continue };
+            let flipbook = &stage.scene.flipbooks()[sprite.look_index as usize];
+            let shape = match Layer::pair(flipbook, sprite.frame) {
+                None => shape_of(stage, &sprite, sprite.frame.cell),
+                Some(layers) => shape_of(stage, &sprite, layers).map(|(shape, extent)| {
+                    self.fading.push((shape, layers));
+                    (Shape::Fading(self.fading.len() as u32 - 1), extent)
+                }),
+            };
+            let Some((shape, [least, most])) = shape else { continue };
             let Some(bounds) = Bounds::around(least, most, size) else { continue };
             let tile_of =
                 |block: [u16; 2], axis: usize| (u32::from(block[axis]) / TILE[axis]) as usize;
@@ -87,6 +102,11 @@ impl Batch {
     }
 
     #[inline(always)]
+    pub(crate) fn fading(&self, index: u32) -> &(Shape, [Layer; 2]) {
+        &self.fading[index as usize]
+    }
+
+    #[inline(always)]
     pub(crate) fn shapes_in(&self, tile: usize) -> impl ExactSizeIterator<Item = (Bounds, Shape)> {
         self.tiles[tile].iter().map(|&index| self.shapes[index as usize])
     }
@@ -94,9 +114,9 @@ impl Batch {
 
 /// The cheaper shape that can draw `sprite`, and the least and greatest pixel that it reaches.
 #[inline(always)]
-fn shape_of(stage: &Stage, sprite: &Placed) -> Option<(Shape, [Vec2; 2])> {
+fn shape_of(stage: &Stage, sprite: &Placed, shown: impl Shown) -> Option<(Shape, [Vec2; 2])> {
     if Flat::suits(stage, sprite) {
-        Flat::new(stage, sprite).map(|(flat, extent)| (Shape::Flat(flat), extent))
+        Flat::new(stage, sprite, shown).map(|(flat, extent)| (Shape::Flat(flat), extent))
     } else {
         Projected::new(stage, sprite)
             .map(|(projected, extent)| (Shape::Projected(projected), extent))

@@ -1,4 +1,4 @@
-//! The common sprite: a parallelogram at one depth, which reads one mip level of one cell.
+//! The common sprite: a parallelogram at one depth, which reads one mip level of one tile.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
@@ -11,6 +11,7 @@ use crate::blocks::{self, Bounds, Ramp};
 use crate::canvas::Canvas;
 use crate::math;
 use crate::plane::{Outline, Plane};
+use crate::source::{Shown, Source};
 use crate::stage::Stage;
 
 #[derive(Clone, Copy)]
@@ -49,7 +50,11 @@ impl Flat {
 
     /// The shape and its extent in pixels, unless nothing of it can show.
     #[inline(always)]
-    pub(crate) fn new(stage: &Stage, sprite: &Placed) -> Option<(Self, [Vec2; 2])> {
+    pub(crate) fn new(
+        stage: &Stage,
+        sprite: &Placed,
+        shown: impl Shown,
+    ) -> Option<(Self, [Vec2; 2])> {
         let (look, depth, viewpoint) = (sprite.look, sprite.corner.z, &stage.viewpoint);
         let pixels = viewpoint.pixels_per_unit / if viewpoint.perspective { depth } else { 1.0 };
         let corner = sprite.corner.truncate() * pixels + Vec2::from(viewpoint.center);
@@ -64,8 +69,8 @@ impl Flat {
         let squared = footprint.xy().length_squared().max(footprint.zw().length_squared());
         let level =
             math::nearest_level(squared.to_bits().cast_signed()).clamp(0, look.last_level as i32);
-        let cell = look.cell_in([0, 0], sprite.cell);
-        let plane = look.plane(cell, level as u32);
+        let source = shown.source(look, [0, 0], level as u32);
+        let plane = source.plane();
 
         // The sample position at the quad's corner, and how far it moves to the opposite one.
         let start = Vec2::from(look.tiling.origin) * plane.scale + plane.shift + look.sample_offset;
@@ -73,7 +78,7 @@ impl Flat {
         let (per_x, per_y) = (slopes.xy() * span, slopes.zw() * span);
         let at_origin = start - per_x * corner.x - per_y * corner.y;
         let first = start - per_x * COVERAGE_NUDGE[0] - per_y * COVERAGE_NUDGE[1];
-        let outline = outline_of(plane, look.material.depth_write);
+        let outline = outline_of(&source, look.material.depth_write);
         let least = first.min(first + span).max(outline.least.xy()).max(Vec2::ZERO);
         let most = first.max(first + span).min(outline.most.xy());
         if !least.cmplt(most).all() {
@@ -96,10 +101,16 @@ impl Flat {
             fog: 1.0 - kept,
             depth,
             look: sprite.look_index,
-            cell: cell as u16,
+            cell: sprite.frame.cell as u16,
             level: level as u8,
         };
         Some((shape, [center - radius, center + radius]))
+    }
+
+    /// The cell that plays.
+    #[inline(always)]
+    pub(crate) fn cell(&self) -> u32 {
+        self.cell.into()
     }
 
     #[inline(always)]
@@ -107,23 +118,24 @@ impl Flat {
         &self,
         simd: S,
         stage: &Stage,
+        shown: impl Shown,
         bounds: Bounds,
         canvas: &mut Canvas,
     ) {
         let Self { ramps: [ramp_x, ramp_y], least, most, gain, .. } = *self;
         let look = &stage.looks[self.look as usize];
-        let plane = look.plane(self.cell.into(), self.level.into());
+        let source = shown.source(look, [0, 0], self.level.into());
         let (weight_bits, writes_depth) = (look.weight_bits, look.material.depth_write);
         let fog = Vec4::from(stage.fog_color) * self.fog;
 
-        let outline = outline_of(plane, writes_depth);
+        let outline = outline_of(&source, writes_depth);
         let reach =
             Vec4::from([ramp_x, ramp_y, ramp_x + ramp_y, ramp_x - ramp_y].map(blocks::reach));
         let touched = Outline {
             least: outline.least.with_xy(least) - reach,
             most: outline.most.with_xy(most) + reach,
         };
-        if plane.is_large() {
+        if source.plane().is_large() {
             // Drawing stalls on a few cache misses at a time. A pass ahead has them all overlap.
             blocks::for_each(
                 simd,
@@ -132,7 +144,7 @@ impl Flat {
                 #[inline(always)]
                 |[x, y]| touched.holds(x, y),
                 #[inline(always)]
-                |_, [x, y]| plane.prefetch(x[blocks::MIDDLE_LANE], y[blocks::MIDDLE_LANE]),
+                |_, [x, y]| source.prefetch(x[blocks::MIDDLE_LANE], y[blocks::MIDDLE_LANE]),
             );
         }
         blocks::for_each(
@@ -153,7 +165,7 @@ impl Flat {
                         writes_depth,
                     );
                 }
-                let mut color = plane.sample([x, y], weight_bits, LINEAR);
+                let mut color = source.sample([x, y], weight_bits, LINEAR);
                 color[3] *= gain[3];
                 for channel in 0..3 {
                     color[channel] *= gain[channel];
@@ -169,6 +181,6 @@ impl Flat {
 
 /// Where the sprite has any effect. Clear texels write depth too.
 #[inline(always)]
-fn outline_of(plane: &Plane, writes_depth: bool) -> Outline {
-    if writes_depth { Outline::EVERYWHERE } else { plane.outline }
+fn outline_of(source: &impl Source, writes_depth: bool) -> Outline {
+    if writes_depth { Outline::EVERYWHERE } else { source.outline() }
 }

@@ -16,11 +16,13 @@
 mod batch;
 mod blocks;
 mod canvas;
+mod fade;
 mod flat;
 mod look;
 mod math;
 mod plane;
 mod projected;
+mod source;
 mod stage;
 mod tile;
 

@@ -23,8 +23,11 @@ impl Looks {
         let space = scene.view().color_space;
         if self.made_for != (scene.flipbooks_revision(), space) {
             self.made_for = (scene.flipbooks_revision(), space);
-            let mut known =
-                self.looks.drain(..).map(|look| (look.texels.key, look.texels)).collect();
+            let texels = self
+                .looks
+                .drain(..)
+                .flat_map(|look| [Some(look.texels), look.vectors.map(|it| it.texels)]);
+            let mut known = texels.flatten().map(|texels| (texels.key, texels)).collect();
             let looks = scene.flipbooks().iter().map(|book| Look::new(book, space, &mut known));
             self.looks = looks.collect();
         }
@@ -45,6 +48,15 @@ pub(crate) struct Look {
     /// The bits of a sample position that weigh texels.
     pub(crate) weight_bits: u32,
     texels: Arc<Texels>,
+    pub(crate) vectors: Option<Vectors>,
+}
+
+/// The motion vectors that a look plays along.
+pub(crate) struct Vectors {
+    texels: Arc<Texels>,
+    missing_levels: u32,
+    /// For each cell.
+    longest: Vec<OnceLock<Vec2>>,
 }
 
 /// Every level of every cell of a sheet.
@@ -72,11 +84,15 @@ impl Look {
         let (sheet, material) = (flipbook.sheet(), *flipbook.material());
         let tiling = Tiling::new(&material);
         let repeats = tiling.tiles.map(|tiles| tiles > 1 && material.wrap == Wrap::Cell);
-        let key = TexelsKey { sheet_address: Arc::as_ptr(sheet).addr(), space, repeats };
-        let texels = known.entry(key).or_insert_with(|| {
-            let planes = (0..sheet.grid().cells() * sheet.mip_levels()).map(|_| OnceLock::new());
-            Arc::new(Texels { key, sheet: sheet.clone(), planes: planes.collect() })
-        });
+        let mut texels_of = |sheet: &Arc<Sheet>, space| {
+            let key = TexelsKey { sheet_address: Arc::as_ptr(sheet).addr(), space, repeats };
+            let texels = known.entry(key).or_insert_with(|| {
+                let planes =
+                    (0..sheet.grid().cells() * sheet.mip_levels()).map(|_| OnceLock::new());
+                Arc::new(Texels { key, sheet: sheet.clone(), planes: planes.collect() })
+            });
+            texels.clone()
+        };
         let is_nearest = material.filter == Filter::Nearest;
         Self {
             material,
@@ -91,7 +107,12 @@ impl Look {
                 0.5 * SUBTEXELS + 0.5
             },
             weight_bits: if is_nearest { 0 } else { SUBTEXELS as u32 - 1 },
-            texels: texels.clone(),
+            texels: texels_of(sheet, space),
+            vectors: flipbook.motion_in_use().map(|motion| Vectors {
+                texels: texels_of(motion.sheet(), ColorSpace::Gamma),
+                missing_levels: motion.missing_levels(sheet),
+                longest: vec![OnceLock::new(); sheet.grid().cells() as usize],
+            }),
         }
     }
 
@@ -107,7 +128,39 @@ impl Look {
 
     #[inline]
     pub(crate) fn plane(&self, cell: u32, level: u32) -> &Plane {
-        let Texels { key, sheet, planes } = &*self.texels;
+        self.texels.plane(cell, level)
+    }
+
+    /// Along each axis, whether a cell wraps round or else clamps.
+    #[inline]
+    pub(crate) fn repeats(&self) -> [bool; 2] {
+        self.texels.key.repeats
+    }
+}
+
+impl Vectors {
+    /// The plane that moves `level` of the colours.
+    #[inline]
+    pub(crate) fn plane(&self, cell: u32, level: u32) -> &Plane {
+        self.texels.plane(cell, level.saturating_sub(self.missing_levels))
+    }
+
+    /// The most that a cell's vectors reach along each axis, from 0 to 1.
+    #[inline]
+    pub(crate) fn longest(&self, cell: u32) -> Vec2 {
+        *self.longest[cell as usize].get_or_init(|| {
+            let texels = self.texels.sheet.cell_rows(cell).flatten();
+            let lengths =
+                texels.map(|&[red, green, ..]| (Vec2::new(red.into(), green.into()) - 127.5).abs());
+            lengths.fold(Vec2::ZERO, Vec2::max) / 127.5
+        })
+    }
+}
+
+impl Texels {
+    #[inline]
+    fn plane(&self, cell: u32, level: u32) -> &Plane {
+        let Self { key, sheet, planes } = self;
         planes[(level * sheet.grid().cells() + cell) as usize]
             .get_or_init(|| Plane::new(sheet, cell, level, key.space, key.repeats))
     }

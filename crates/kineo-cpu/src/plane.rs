@@ -27,7 +27,7 @@ pub(crate) struct Plane {
     /// Where the exact cell starts, in subtexels of this level.
     pub(crate) shift: Vec2,
     /// The greatest sample position.
-    pub(crate) limit: Vec2,
+    limit: Vec2,
     pub(crate) outline: Outline,
 }
 
@@ -48,6 +48,18 @@ impl Outline {
         let center = Vec4::new(x, y, x + y, x - y);
         self.least = self.least.min((center - reach) * SUBTEXELS);
         self.most = self.most.max((center + reach) * SUBTEXELS);
+    }
+
+    /// Holds every position that is within `slack` of this outline along each axis.
+    #[inline(always)]
+    pub(crate) fn grown(self, slack: Vec2) -> Self {
+        let slack = Vec4::new(slack.x, slack.y, slack.x + slack.y, slack.x + slack.y);
+        Self { least: self.least - slack, most: self.most + slack }
+    }
+
+    #[inline(always)]
+    pub(crate) fn union(self, other: Self) -> Self {
+        Self { least: self.least.min(other.least), most: self.most.max(other.most) }
     }
 
     /// A bit for each of 16 positions that lies inside.
@@ -113,6 +125,12 @@ impl Plane {
         let alpha = 1.0 / (255.0 * SUBTEXELS * SUBTEXELS);
         let color = if is_linear { alpha * 2.0 / 255.0 } else { alpha };
         Vec4::new(color, color, color, alpha)
+    }
+
+    /// The nearest sample positions from 0 to `limit`.
+    #[inline(always)]
+    pub(crate) fn clamp<S: Simd>(&self, [x, y]: [f32x16<S>; 2]) -> [f32x16<S>; 2] {
+        [x.max(0.0).min(self.limit.x), y.max(0.0).min(self.limit.y)]
     }
 
     /// Filters 16 samples. A position outside 0 to `limit` gives some texel of this plane.

@@ -12,6 +12,7 @@ use crate::canvas::Canvas;
 use crate::look::Look;
 use crate::math::{self, Rgba};
 use crate::plane::Plane;
+use crate::source::{Shown, Source};
 use crate::stage::Stage;
 
 #[derive(Clone, Copy)]
@@ -20,7 +21,7 @@ pub(crate) struct Projected {
     ramps: [Ramp; 4],
     tint: [f32; 4],
     look: u32,
-    cell: u32,
+    pub(crate) cell: u32,
 }
 
 impl Projected {
@@ -44,7 +45,12 @@ impl Projected {
         let depth = rows * Vec3::new(sprite.across.z, sprite.down.z, sprite.corner.z).as_dvec3();
         let ramps = [rows.x_axis, rows.y_axis, depth, rows.z_axis].map(|ramp| ramp.as_vec3());
         Some((
-            Self { ramps, tint: sprite.tint.into(), look: sprite.look_index, cell: sprite.cell },
+            Self {
+                ramps,
+                tint: sprite.tint.into(),
+                look: sprite.look_index,
+                cell: sprite.frame.cell,
+            },
             extent,
         ))
     }
@@ -54,6 +60,7 @@ impl Projected {
         &self,
         simd: S,
         stage: &Stage,
+        playing: impl Shown,
         bounds: Bounds,
         canvas: &mut Canvas,
     ) {
@@ -79,7 +86,9 @@ impl Projected {
                     shown = canvas.test_depth(block, shown, depth, look.material.depth_write);
                 }
                 let footprint = self.squared_footprint(look, place, w);
-                if let Some(sample) = self.sample(look, stage.is_linear, shown, place, footprint) {
+                if let Some(sample) =
+                    Self::sample(look, playing, stage.is_linear, shown, place, footprint)
+                {
                     canvas.blend(block, shown, self.shade(stage, look, sample, depth));
                 }
             },
@@ -109,8 +118,8 @@ impl Projected {
     /// Each round serves the pixels that read one plane. Nearly always, that is all of them.
     #[inline(always)]
     fn sample<S: Simd>(
-        &self,
         look: &Look,
+        playing: impl Shown,
         is_linear: bool,
         shown: mask32x16<S>,
         place: [f32x16<S>; 2],
@@ -130,13 +139,16 @@ impl Projected {
             if look.material.wrap == Wrap::Sheet {
                 served &= tile_x.simd_eq(tile_x[lane]) & tile_y.simd_eq(tile_y[lane]);
             }
-            let cell = look.cell_in([tile_x[lane] as i32, tile_y[lane] as i32], self.cell);
-            let plane = look.plane(cell, levels[lane] as u32);
+            let tile = [tile_x[lane] as i32, tile_y[lane] as i32];
+            let source = playing.source(look, tile, levels[lane] as u32);
+            let plane = source.plane();
             let start = plane.shift + look.sample_offset;
-            let x = in_tile_x.mul_add(plane.scale.x, start.x).max(0.0).min(plane.limit.x);
-            let y = in_tile_y.mul_add(plane.scale.y, start.y).max(0.0).min(plane.limit.y);
-            if plane.outline.holds(x, y) & served.to_bitmask() as u32 != 0 {
-                let sample = plane.sample([x, y], look.weight_bits, is_linear);
+            let [x, y] = plane.clamp([
+                in_tile_x.mul_add(plane.scale.x, start.x),
+                in_tile_y.mul_add(plane.scale.y, start.y),
+            ]);
+            if source.outline().holds(x, y) & served.to_bitmask() as u32 != 0 {
+                let sample = source.sample([x, y], look.weight_bits, is_linear);
                 for (sum, sample) in sum.iter_mut().zip(sample) {
                     *sum = sample.mul_add(served.select(weights, zero), *sum);
                 }

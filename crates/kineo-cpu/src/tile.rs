@@ -66,10 +66,10 @@ impl Tile<'_> {
             shapes.clear();
             shapes.extend(batch.shapes_in(self.index));
             match (stage.is_linear, stage.needs_depth) {
-                (false, false) => self.fill::<S, false, false>(simd, stage, &shapes, canvas),
-                (false, true) => self.fill::<S, false, true>(simd, stage, &shapes, canvas),
-                (true, false) => self.fill::<S, true, false>(simd, stage, &shapes, canvas),
-                (true, true) => self.fill::<S, true, true>(simd, stage, &shapes, canvas),
+                (false, false) => self.fill::<S, false, false>(simd, stage, batch, &shapes, canvas),
+                (false, true) => self.fill::<S, false, true>(simd, stage, batch, &shapes, canvas),
+                (true, false) => self.fill::<S, true, false>(simd, stage, batch, &shapes, canvas),
+                (true, true) => self.fill::<S, true, true>(simd, stage, batch, &shapes, canvas),
             }
         }
         self.resolve(simd, canvas, stage.is_linear);
@@ -80,18 +80,32 @@ impl Tile<'_> {
         &self,
         simd: S,
         stage: &Stage,
+        batch: &Batch,
         shapes: &[(Bounds, Shape)],
         canvas: &mut Canvas,
     ) {
         for (bounds, shape) in shapes {
             let bounds = bounds.within(self.bounds);
             match shape {
-                Shape::Flat(flat) => flat.fill::<S, LINEAR, DEPTH>(simd, stage, bounds, canvas),
-                // A function of its own, so that the common loop stays small.
+                Shape::Flat(flat) => {
+                    flat.fill::<S, LINEAR, DEPTH>(simd, stage, flat.cell(), bounds, canvas)
+                }
+                // Functions of their own, so that the common loop stays small.
                 Shape::Projected(projected) => simd.vectorize(
                     #[inline(always)]
-                    || projected.fill(simd, stage, bounds, canvas),
+                    || projected.fill(simd, stage, projected.cell, bounds, canvas),
                 ),
+                Shape::Fading(index) => match batch.fading(*index) {
+                    (Shape::Flat(flat), layers) => simd.vectorize(
+                        #[inline(always)]
+                        || flat.fill::<S, LINEAR, DEPTH>(simd, stage, *layers, bounds, canvas),
+                    ),
+                    (Shape::Projected(projected), layers) => simd.vectorize(
+                        #[inline(always)]
+                        || projected.fill(simd, stage, *layers, bounds, canvas),
+                    ),
+                    (Shape::Fading(_), _) => unreachable!("`shape_of` makes no such shape"),
+                },
             }
         }
     }

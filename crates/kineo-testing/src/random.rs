@@ -46,7 +46,10 @@ pub fn random_clip(rng: &mut Rng, cells: u32) -> Clip {
         Repeat::PingPong => pick(rng, &[None, None, Some(0.5), Some(1.0), Some(2.5)]),
     };
     let (start, reverse) = (rng.bool().then(|| rng.usize(..count)), rng.bool());
-    let cells = ClipSettings::of((0..count).map(|_| rng.u32(..cells)));
+    // Motion vectors only join cells that follow one another.
+    let run = rng.bool().then(|| rng.u32(..cells));
+    let cell = |frame| run.map_or_else(|| rng.u32(..cells), |first| (first + frame) % cells);
+    let cells = ClipSettings::of((0..count as u32).map(cell));
     Clip::new(ClipSettings { start, pace, repeat, reverse, plays, ..cells }).unwrap()
 }
 
@@ -93,7 +96,31 @@ fn random_flipbook(rng: &mut Rng) -> Flipbook {
         material.offset = [(); 2].map(|()| pick(rng, &[0.0, 1.0, 0.25, -3.5]));
     }
     let [main, other] = [(); 2].map(|()| random_clip(rng, sheet.grid().cells()));
-    Flipbook::new(sheet, material, main).and_then(|book| book.with_clip("other", other)).unwrap()
+    let motion = random_motion(rng, &sheet);
+    // Stepped scenes have shaders of their own, so half of all flipbooks are stepped.
+    let interpolation =
+        pick(rng, &[Interpolation::Crossfade, Interpolation::Motion, Interpolation::Motion]);
+    let interpolation = if rng.bool() { interpolation } else { Interpolation::None };
+    Flipbook::new(sheet, material, main)
+        .and_then(|book| book.with_clip("other", other))
+        .and_then(|book| book.with_motion(motion)?.with_interpolation(interpolation))
+        .unwrap()
+}
+
+/// Swirls with an alpha of noise, at the size of `colors` or another.
+pub(crate) fn random_motion(rng: &mut Rng, colors: &Sheet) -> Motion {
+    let (own, cell, grid) = (colors.image().size(), colors.cell_size(), colors.grid());
+    let can_shrink = cell.width.min(cell.height) >= 5;
+    let scale = if can_shrink { pick(rng, &[1.0, 0.5, 0.37, 2.0]) } else { 1.0 };
+    let [width, height] = [own.width, own.height].map(|side| (side as f32 * scale).round() as u32);
+    let (phase, strength) = (between(rng, 0.0, 6.0), pick(rng, &[0.03, 0.1, 0.2]));
+    let vectors = Image::from_fn(Size::new(width, height), |x, y| {
+        let across = (x * grid.columns) as f32 / width as f32;
+        let down = (y * grid.rows) as f32 / height as f32;
+        let wave = |angle: f32| (127.5 + 127.0 * (angle + phase).sin()) as u8;
+        [wave(across + 2.0 * down), wave(2.5 * across - down), 0, rng.u8(..)]
+    });
+    Motion::new(vectors, colors, strength).unwrap()
 }
 
 /// Cells of rippled colour, each either full to its edges or a soft blob on clear ground.

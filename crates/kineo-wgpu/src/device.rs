@@ -71,10 +71,11 @@ impl Gpu {
     }
 
     /// A texture that can be sampled, of `layers` or else not an array.
+    /// It has the first of `formats`, and can be viewed in the others too.
     pub(crate) fn texture(
         &self,
         (size, layers): (Size, Option<u32>),
-        format: wgpu::TextureFormat,
+        formats: &[wgpu::TextureFormat],
         usage: wgpu::TextureUsages,
     ) -> Result<wgpu::TextureView> {
         let Size { width, height } = size;
@@ -87,9 +88,9 @@ impl Gpu {
                 mip_level_count: 1,
                 sample_count: 1,
                 dimension: wgpu::TextureDimension::D2,
-                format,
+                format: formats[0],
                 usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
-                view_formats: &[],
+                view_formats: &formats[1..],
                 texture_binding_view_dimension: dimension,
             });
             Ok(texture

@@ -109,7 +109,7 @@ impl Readback {
             )));
         }
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_SRC;
-        let target = gpu.texture((size, None), Self::FORMAT, usage)?;
+        let target = gpu.texture((size, None), &[Self::FORMAT], usage)?;
         let buffer = gpu.buffer("kineo readback", bytes, wgpu::BufferUsages::MAP_READ);
         Ok(Self { size, target, buffer, stride })
     }

@@ -144,7 +144,7 @@ impl PictureRenderer {
             )));
         }
         let attachment =
-            |format| self.gpu.texture((size, None), format, TextureUsages::RENDER_ATTACHMENT);
+            |format| self.gpu.texture((size, None), &[format], TextureUsages::RENDER_ATTACHMENT);
         let color = attachment(attachments.color)?;
         let depth = attachments.depth.map(attachment).transpose()?;
         let resources = [wgpu::BindingResource::TextureView(&color)];

@@ -63,7 +63,7 @@ impl Shaders {
         };
         let sampler = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
         let place = [uniform, read, read, write, read, read, read, read];
-        let draw = [uniform, read, read, read, atlas, sampler];
+        let draw = [uniform, read, read, read, atlas, sampler, atlas];
         Self {
             place: Stage::new(gpu, &gpu::place_shader(), ShaderStages::COMPUTE, &place),
             draw: Stage::new(gpu, &gpu::draw_shader(), ShaderStages::VERTEX_FRAGMENT, &draw),
@@ -109,6 +109,8 @@ fn color_pipeline(
         layout: Some(&stage.layout),
         entry_points: if variant.plain {
             ["plain_vertex", "plain_fragment"]
+        } else if variant.fades {
+            ["fading_vertex", "fading_fragment"]
         } else {
             ["general_vertex", "general_fragment"]
         },

@@ -65,7 +65,8 @@ pub(crate) struct Resident {
     gpu: Gpu,
     sources: Sources,
     pub globals: wgpu::Buffer,
-    atlas: wgpu::TextureView,
+    /// For colours and for motion vectors.
+    atlas: [wgpu::TextureView; 2],
     sampler: wgpu::Sampler,
     patches: Storage,
     looks: Storage,
@@ -95,7 +96,7 @@ impl Resident {
                 size_of::<Globals>() as u64,
                 BufferUsages::UNIFORM,
             ),
-            atlas: atlas_texture(gpu, Size::new(1, 1), 1, ColorSpace::Gamma)?,
+            atlas: atlas_views(gpu, (Size::new(1, 1), 1), ColorSpace::Gamma, false)?,
             sampler: gpu.device.create_sampler(&bilinear),
             patches: Storage::new(gpu, "sheets' cells"),
             looks: Storage::new(gpu, "flipbooks"),
@@ -128,7 +129,7 @@ impl Resident {
 
     /// The size of a layer of the atlas.
     pub(crate) fn page(&self) -> Size {
-        Size::new(self.atlas.texture().width(), self.atlas.texture().height())
+        Size::new(self.atlas[0].texture().width(), self.atlas[0].texture().height())
     }
 
     /// The bind groups for placing and for drawing.
@@ -137,8 +138,8 @@ impl Resident {
         let shared = shared.map(wgpu::Buffer::as_entire_binding);
         let place = [&self.instances, &self.order, &self.clips, &self.keys];
         let place = place.map(|storage| storage.buffer.as_entire_binding());
-        let draw =
-            [BindingResource::TextureView(&self.atlas), BindingResource::Sampler(&self.sampler)];
+        let [colors, vectors] = self.atlas.each_ref().map(BindingResource::TextureView);
+        let draw = [colors, BindingResource::Sampler(&self.sampler), vectors];
         [
             self.gpu.bind_group(&shaders.place.bindings, shared.clone().into_iter().chain(place)),
             self.gpu.bind_group(&shaders.draw.bindings, shared.into_iter().chain(draw)),
@@ -163,10 +164,10 @@ impl Resident {
         let (side, layers) = (limits.max_texture_dimension_2d, limits.max_texture_array_layers);
         let layout = AtlasLayout::new(sheets, AtlasLimits { side, layers }).map_err(refusal)?;
         let page = layout.page();
-        self.atlas = atlas_texture(&self.gpu, page, layout.layers(), space)?;
+        self.atlas = atlas_views(&self.gpu, (page, layout.layers()), space, sheets.has_vectors())?;
         let atlas = layout.fill(space).map_err(refusal)?;
 
-        let (texture, bytes) = (self.atlas.texture(), atlas.texels.as_flattened());
+        let (texture, bytes) = (self.atlas[0].texture(), atlas.texels.as_flattened());
         let (bytes_per_row, rows_per_image) = (Some(4 * page.width), Some(page.height));
         let rows = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row, rows_per_image };
         self.gpu.queue.write_texture(texture.as_image_copy(), bytes, rows, texture.size());
@@ -200,15 +201,26 @@ impl Resident {
     }
 }
 
-fn atlas_texture(
+/// A view of a new atlas for its colours, and one for its motion vectors.
+fn atlas_views(
     gpu: &Gpu,
-    page: Size,
-    layers: u32,
+    (page, layers): (Size, u32),
     space: ColorSpace,
-) -> Result<wgpu::TextureView> {
-    let format = match space {
-        ColorSpace::Gamma => TextureFormat::Rgba8Unorm,
-        ColorSpace::Linear => TextureFormat::Rgba8UnormSrgb,
+    has_vectors: bool,
+) -> Result<[wgpu::TextureView; 2]> {
+    let formats: &[TextureFormat] = match space {
+        ColorSpace::Gamma => &[TextureFormat::Rgba8Unorm],
+        // Only on need, since a second format can cost a texture its compression.
+        ColorSpace::Linear if has_vectors => {
+            &[TextureFormat::Rgba8UnormSrgb, TextureFormat::Rgba8Unorm]
+        }
+        ColorSpace::Linear => &[TextureFormat::Rgba8UnormSrgb],
     };
-    gpu.texture((page, Some(layers)), format, wgpu::TextureUsages::COPY_DST)
+    let colors = gpu.texture((page, Some(layers)), formats, wgpu::TextureUsages::COPY_DST)?;
+    let vectors = colors.texture().create_view(&wgpu::TextureViewDescriptor {
+        format: formats.last().copied(),
+        dimension: Some(wgpu::TextureViewDimension::D2Array),
+        ..Default::default()
+    });
+    Ok([colors, vectors])
 }

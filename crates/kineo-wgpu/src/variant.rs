@@ -10,6 +10,7 @@ pub(crate) struct Needs {
     pub writes_depth: bool,
     tiled: bool,
     trilinear: bool,
+    fades: bool,
     /// For each kind of billboard, the axes along which some sprite extends.
     extents: [[bool; 3]; 3],
 }
@@ -29,6 +30,7 @@ impl Needs {
             needs.writes_depth |= scene.flipbooks()[index].material().depth_write;
             needs.tiled |= looks[index].is_tiled();
             needs.trilinear |= looks[index].is_trilinear();
+            needs.fades |= looks[index].fades();
         }
         needs
     }
@@ -45,6 +47,8 @@ impl Needs {
 pub(crate) struct Variant {
     /// Whether every quad reads one patch of the atlas, which is then chosen once and not per pixel.
     pub plain: bool,
+    /// Whether some sprite mixes two frames.
+    pub fades: bool,
     pub fogged: bool,
     pub tiled: bool,
     pub trilinear: bool,
@@ -53,8 +57,8 @@ pub(crate) struct Variant {
 
 impl Variant {
     pub(crate) fn new(needs: &Needs, viewpoint: &Viewpoint, fogged: bool) -> Self {
-        let Needs { writes_depth, tiled, trilinear, .. } = *needs;
-        let plain = !(tiled || trilinear || needs.any_receding(viewpoint));
-        Self { plain, fogged, tiled, trilinear, writes_depth }
+        let Needs { writes_depth, tiled, trilinear, fades, .. } = *needs;
+        let plain = !(tiled || trilinear || fades || needs.any_receding(viewpoint));
+        Self { plain, fades, fogged, tiled, trilinear, writes_depth }
     }
 }

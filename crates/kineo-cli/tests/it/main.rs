@@ -4,6 +4,7 @@ mod bad_input;
 mod check;
 mod desk;
 mod info;
+mod interpolation;
 mod outputs;
 mod pack;
 mod sequences;

@@ -150,3 +150,16 @@ fn refusals_name_the_way_on() {
     );
     assert!(!desk.path("fire.gif").exists());
 }
+
+#[test]
+fn a_shader_that_cross_fades_plays_so() {
+    let mixed = "float step = _Pace * _Time.y;
+        float4 at = corner.uv.xyxy + float4(count, 0, count + 1, 0);
+        return lerp(tex2D(_Art, at.xy / float2(4, 1)), tex2D(_Art, at.zw / float2(4, 1)), frac(step));";
+    let stepped = "return tex2D(_Art, moved / float2(_Wide, _Tall)) * fixed4(_Hue.rgb, 1);";
+    let desk = project(&PER_PIXEL.replace(stepped, mixed), [4, 1]);
+    let info: Value =
+        serde_json::from_slice(&desk.succeed("info Assets/Fire.mat --json").stdout).unwrap();
+    assert_eq!(info["interpolation"], "crossfade");
+    assert_eq!((&info["cells"], &info["unity"]["not_drawn"]), (&json!([0, 1, 2, 3]), &json!([])));
+}

@@ -4,11 +4,13 @@
 //! from (0, 0) at a sprite's top left to (1, 1).
 
 mod instance;
+mod layer;
 mod order;
 mod tiling;
 mod viewpoint;
 
 pub use instance::Instance;
+pub use layer::Layer;
 pub use order::back_to_front;
 pub use tiling::Tiling;
 pub use viewpoint::{Quad, Viewpoint};

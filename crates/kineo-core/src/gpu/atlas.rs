@@ -15,13 +15,21 @@ use crate::{ColorSpace, Error, Filter, Flipbook, Image, Result, Sheet, Size};
 #[derive(Clone, Debug, Default)]
 pub struct SheetSet {
     entries: Vec<Entry>,
-    /// Indices into `entries`, by the sheet's address.
-    indices: HashMap<usize, usize>,
+    /// Indices into `entries`, by the sheet's address and use.
+    indices: HashMap<(usize, Holds), usize>,
+}
+
+/// What a sheet's texels mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Holds {
+    Colors,
+    Vectors,
 }
 
 #[derive(Clone, Debug)]
 struct Entry {
     sheet: Arc<Sheet>,
+    holds: Holds,
     levels: u32,
     first_patch: u32,
 }
@@ -31,13 +39,21 @@ impl SheetSet {
     pub fn of(flipbooks: &[Flipbook]) -> Self {
         let Self { mut entries, mut indices } = Self::default();
         for flipbook in flipbooks {
-            let sheet = flipbook.sheet();
-            let index = *indices.entry(Arc::as_ptr(sheet).addr()).or_insert_with(|| {
-                entries.push(Entry { sheet: sheet.clone(), levels: 1, first_patch: 0 });
-                entries.len() - 1
-            });
-            if flipbook.material().filter != Filter::Nearest {
-                entries[index].levels = sheet.mip_levels();
+            let vectors = flipbook.motion_in_use().map(|motion| (motion.sheet(), Holds::Vectors));
+            for (sheet, holds) in [(flipbook.sheet(), Holds::Colors)].into_iter().chain(vectors) {
+                let index =
+                    *indices.entry((Arc::as_ptr(sheet).addr(), holds)).or_insert_with(|| {
+                        entries.push(Entry {
+                            sheet: sheet.clone(),
+                            holds,
+                            levels: 1,
+                            first_patch: 0,
+                        });
+                        entries.len() - 1
+                    });
+                if flipbook.material().filter != Filter::Nearest {
+                    entries[index].levels = sheet.mip_levels();
+                }
             }
         }
         let mut patches = 0;
@@ -48,9 +64,14 @@ impl SheetSet {
         Self { entries, indices }
     }
 
+    /// Whether some are motion vectors, which must be read with no decoding of sRGB.
+    pub fn has_vectors(&self) -> bool {
+        self.entries.iter().any(|entry| entry.holds == Holds::Vectors)
+    }
+
     /// The index of a sheet's first patch, and how many each cell has.
-    pub(super) fn patches_of(&self, sheet: &Arc<Sheet>) -> (u32, u32) {
-        let entry = &self.entries[self.indices[&Arc::as_ptr(sheet).addr()]];
+    pub(super) fn patches_of(&self, sheet: &Sheet, holds: Holds) -> (u32, u32) {
+        let entry = &self.entries[self.indices[&(std::ptr::from_ref(sheet).addr(), holds)]];
         (entry.first_patch, entry.levels)
     }
 
@@ -63,7 +84,7 @@ impl SheetSet {
 
 impl PartialEq for SheetSet {
     fn eq(&self, other: &Self) -> bool {
-        let identity = |entry: &Entry| (Arc::as_ptr(&entry.sheet), entry.levels);
+        let identity = |entry: &Entry| (Arc::as_ptr(&entry.sheet), entry.holds, entry.levels);
         self.entries.iter().map(identity).eq(other.entries.iter().map(identity))
     }
 }
@@ -127,7 +148,8 @@ impl<'a> AtlasLayout<'a> {
         let page = self.page();
         let mut texels = bytemuck::allocation::try_zeroed_vec(page.area() * self.layers() as usize)
             .map_err(|()| Error::new("there is not enough memory for the sheets' mips"))?;
-        let mips = self.sheets.cells().flat_map(|(Entry { sheet, levels, .. }, cell)| {
+        let mips = self.sheets.cells().flat_map(|(Entry { sheet, holds, levels, .. }, cell)| {
+            let space = if *holds == Holds::Vectors { ColorSpace::Gamma } else { space };
             let shift = sheet.cell_shift(cell);
             sheet.mips(cell, space).take(*levels as usize).map(move |image| (image, shift))
         });
@@ -147,7 +169,7 @@ impl<'a> AtlasLayout<'a> {
 /// The contents of an atlas.
 #[derive(Clone, Debug)]
 pub struct Atlas {
-    /// Layer after layer of premultiplied texels. Linear colour is sRGB-encoded.
+    /// Layer after layer of premultiplied texels. Linear colour is sRGB-encoded; vectors never are.
     pub texels: Vec<[u8; 4]>,
     /// For each sheet, each cell's levels.
     pub patches: Vec<Patch>,

@@ -1,14 +1,16 @@
 // Draws placed quads. The output is premultiplied, to be blended by one and one minus source alpha.
 //
-// There are three sets of entry points: `plain` and `general` for colour, and `depth`.
+// The entry points are `plain` and `general` for colour, and `depth`. `fade.wgsl` adds `fading`.
 
 // What the scene uses. Each that is false drops its code.
 override FOGGED: bool = true;
 override ANY_TILED: bool = true;
 override ANY_TRILINEAR: bool = true;
 
+alias Atlas = texture_2d_array<f32>;
+
 @group(0) @binding(3) var<storage> placed: array<Placed>;
-@group(0) @binding(4) var atlas: texture_2d_array<f32>;
+@group(0) @binding(4) var atlas: Atlas;
 @group(0) @binding(5) var bilinear: sampler;
 
 fn quad_coordinates(vertex: u32) -> vec2f {
@@ -27,9 +29,9 @@ fn clip_position(point: vec3f) -> vec4f {
 }
 
 // The filtered colour at `texel` of a patch, clamped inside it.
-fn sample_clamped(origin: vec2f, size: vec2f, layer: u32, texel: vec2f) -> vec4f {
+fn sample_clamped(texels: Atlas, origin: vec2f, size: vec2f, layer: u32, texel: vec2f) -> vec4f {
     let inside = origin + clamp(texel, vec2f(0.5), size - 0.5);
-    return textureSampleLevel(atlas, bilinear, inside * globals.atlas_texel, layer, 0.0);
+    return textureSampleLevel(texels, bilinear, inside * globals.atlas_texel, layer, 0.0);
 }
 
 // Filtering at a texel's centre gives that texel alone.
@@ -74,7 +76,7 @@ fn plain_fragment(point: PlainPoint) -> @location(0) vec4f {
     let high = point.source >> vec3u(16u);
     let origin = vec2f(vec2u(low.x, high.x));
     let size = vec2f(vec2u(low.y, high.y));
-    let texel = sample_clamped(origin, size, low.z, snapped_if_nearest(point.texel, high.z));
+    let texel = sample_clamped(atlas, origin, size, low.z, snapped_if_nearest(point.texel, high.z));
     return shade(texel, point.tint, high.z, point.depth);
 }
 
@@ -95,39 +97,58 @@ fn general_vertex(@builtin(vertex_index) vertex: u32) -> GeneralPoint {
     return GeneralPoint(clip_position(point), place, point.z, quad.tint, quad.flipbook, quad.cell);
 }
 
+// What a pixel reads of its sprite's cell.
+struct Spot {
+    tile: vec2u,
+    // In cell units from the tile's top left.
+    place: vec2f,
+    level: f32,
+}
+
+// The spot at quad coordinates `place`, where the pixel's 1 / w is `inverse_w`.
+fn spot_at(look: Look, place: vec2f, inverse_w: f32) -> Spot {
+    // Over w these are linear on screen, so differences between pixels give the exact slopes here.
+    let over_w = vec3f(place, 1.0) * inverse_w;
+    let across = dpdx(over_w) / over_w.z;
+    let down = dpdy(over_w) / over_w.z;
+    let level = mip_level(look, across.xy - place * across.z, down.xy - place * down.z);
+
+    let in_cells = look.origin + place * look.scale;
+    let tile = select(vec2f(), clamp(floor(in_cells), vec2f(), look.last_tile), ANY_TILED);
+    return Spot(vec2u(tile), in_cells - tile, level);
+}
+
 @fragment
 fn general_fragment(point: GeneralPoint) -> @location(0) vec4f {
     let look = looks[point.flipbook];
-    // Over w these are linear on screen, so differences between pixels give the exact slopes here.
-    let over_w = vec3f(point.place, 1.0) * point.position.w;
-    let across = dpdx(over_w) / over_w.z;
-    let down = dpdy(over_w) / over_w.z;
-    let level = mip_level(look, across.xy - point.place * across.z, down.xy - point.place * down.z);
-
-    let in_cells = look.origin + point.place * look.scale;
-    let tile = select(vec2f(), clamp(floor(in_cells), vec2f(), look.last_tile), ANY_TILED);
-    let fine = first_patch_at(look, point.cell, vec2u(tile)) + u32(level);
-    var texel = sample_patch(look, patches[fine], in_cells - tile);
-    if ANY_TRILINEAR && fract(level) > 0.0 {
-        texel = mix(texel, sample_patch(look, patches[fine + 1u], in_cells - tile), fract(level));
+    let spot = spot_at(look, point.place, point.position.w);
+    let fine = first_patch_at(look, point.cell, spot.tile) + u32(spot.level);
+    var texel = sample_patch(atlas, look, patches[fine], spot.place);
+    if ANY_TRILINEAR && fract(spot.level) > 0.0 {
+        texel = mix(texel, sample_patch(atlas, look, patches[fine + 1u], spot.place), fract(spot.level));
     }
     return shade(texel, point.tint, look.flags, point.depth);
 }
 
+// Along each axis, whether a cell wraps round or else clamps.
+fn repeats_of(look: Look) -> vec2<bool> {
+    return (look.last_tile > vec2f()) & vec2(!has(look.flags, WRAPS_SHEET));
+}
+
 // The filtered colour at `place`, in cell units from the exact cell's top left.
-fn sample_patch(look: Look, source: Patch, place: vec2f) -> vec4f {
+fn sample_patch(texels: Atlas, look: Look, source: Patch, place: vec2f) -> vec4f {
     let exact = (place * look.exact_cell_size + source.shift) * (source.size / look.cell_size);
     let texel = snapped_if_nearest(exact, look.flags);
-    let repeats = (look.last_tile > vec2f()) & vec2(!has(look.flags, WRAPS_SHEET));
+    let repeats = repeats_of(look);
     let at_seam = repeats & ((texel < vec2f(0.5)) | (texel > source.size - 0.5));
     if ANY_TILED && any(at_seam) {
-        return sample_across_seam(source, texel, repeats);
+        return sample_across_seam(texels, source, texel, repeats);
     }
-    return sample_clamped(source.origin, source.size, source.layer, texel);
+    return sample_clamped(texels, source.origin, source.size, source.layer, texel);
 }
 
 // Filters by hand, since the texels lie at opposite edges of the patch.
-fn sample_across_seam(source: Patch, texel: vec2f, repeats: vec2<bool>) -> vec4f {
+fn sample_across_seam(texels: Atlas, source: Patch, texel: vec2f, repeats: vec2<bool>) -> vec4f {
     // Left, top, right and bottom.
     let sides = floor(texel - 0.5).xyxy + vec4f(0.0, 0.0, 1.0, 1.0);
     let size = source.size.xyxy;
@@ -135,8 +156,8 @@ fn sample_across_seam(source: Patch, texel: vec2f, repeats: vec2<bool>) -> vec4f
     let at = vec4u(source.origin.xyxy + select(clamp(sides, vec4f(), size - 1.0), wrapped, repeats.xyxy));
     let weight = fract(texel - 0.5);
     let layer = source.layer;
-    let upper = mix(textureLoad(atlas, at.xy, layer, 0), textureLoad(atlas, at.zy, layer, 0), weight.x);
-    let lower = mix(textureLoad(atlas, at.xw, layer, 0), textureLoad(atlas, at.zw, layer, 0), weight.x);
+    let upper = mix(textureLoad(texels, at.xy, layer, 0), textureLoad(texels, at.zy, layer, 0), weight.x);
+    let lower = mix(textureLoad(texels, at.xw, layer, 0), textureLoad(texels, at.zw, layer, 0), weight.x);
     return mix(upper, lower, weight.y);
 }
 

@@ -32,7 +32,7 @@ pub fn place_shader() -> String {
 
 /// The vertex and fragment shaders. Vertices 4n to 4n + 3 are the corners of quad n, in reading order.
 pub fn draw_shader() -> String {
-    shared_wgsl() + include_str!("draw.wgsl")
+    shared_wgsl() + include_str!("draw.wgsl") + include_str!("fade.wgsl")
 }
 
 fn shared_wgsl() -> String {

@@ -1,6 +1,6 @@
 // Once for each sprite: picks its frame and finds its quad, in drawing order.
 
-// Whether every quad reads one patch: nothing is tiled, trilinear or tilted in perspective.
+// Whether every quad reads one patch: nothing is tiled, trilinear, faded or tilted in perspective.
 override PLAIN: bool = false;
 // Whether plain quads shrink to their visible texels. With multisampling the new edges would show.
 override TRIMS: bool = true;
@@ -55,6 +55,12 @@ fn place(instance: Instance) -> Placed {
     quad.tint = min(instance.tint, vec4f(MAX_TINT));
     if PLAIN {
         return with_patch(quad, look);
+    }
+    if has(look.flags, FADES) && frame.next != frame.cell {
+        // The twin of `Layer::pair`.
+        let reaches = look.strength * f32(frame.direction) * vec2f(-frame.blend, 1.0 - frame.blend);
+        quad.window = vec4f(reaches, frame.blend, 0.0);
+        quad.next = frame.next;
     }
     return quad;
 }

@@ -22,7 +22,7 @@ struct Globals {
     atlas_texel: vec2f,
 }
 
-// A flipbook.
+// A flipbook, or its motion vectors.
 struct Look {
     // As in `Tiling`, with `first_tile` wrapped into the grid.
     scale: vec2f,
@@ -39,6 +39,9 @@ struct Look {
     levels: u32,
     first_table: u32,
     flags: u32,
+    // The index of its vectors' look, and their strength, which is 0 if it has none.
+    vectors: u32,
+    strength: f32,
 }
 
 // One mip level of one cell.
@@ -62,11 +65,13 @@ struct Placed {
     down: vec3f,
     flags: u32,
     tint: vec4f,
-    // The rest is for a plain scene, where a quad reads one patch.
-    // The patch's texel coordinates at the corner, and how far they run along the quad.
+    // In a plain scene, where a quad reads one patch: its texel coordinates at the corner, and how
+    // far they run along the quad. In one that fades: the reach of `cell` and of `next`, and the
+    // weight of `next`.
     window: vec4f,
-    // The patch's origin, its size, and its layer with the flags, as pairs of 16 bits.
+    // The plain patch's origin, its size, and its layer with the flags, as pairs of 16 bits.
     source: vec3u,
+    next: u32,
 }
 
 @group(0) @binding(0) var<uniform> globals: Globals;

@@ -3,8 +3,9 @@
 use bytemuck::{Pod, Zeroable};
 
 use super::SheetSet;
+use super::atlas::Holds;
 use crate::draw::Tiling;
-use crate::{Blend, Clip, Filter, Flipbook, Key, Wrap};
+use crate::{Blend, Clip, Filter, Flipbook, Interpolation, Key, Sheet, Wrap};
 
 /// A flipbook's material and grid. `records.wgsl` describes the fields.
 #[repr(C)]
@@ -22,6 +23,8 @@ pub struct Look {
     levels: u32,
     first_table: u32,
     flags: u32,
+    vectors: u32,
+    strength: f32,
 }
 
 impl Look {
@@ -31,20 +34,21 @@ impl Look {
     const WRAPS_SHEET: u32 = 8;
     const ONE_SIDED: u32 = 16;
     const WRITES_DEPTH: u32 = 32;
-    pub(super) const FLAGS: [(&str, u32); 6] = [
+    const FADES: u32 = 64;
+    pub(super) const FLAGS: [(&str, u32); 7] = [
         ("ADDITIVE", Self::ADDITIVE),
         ("NEAREST", Self::NEAREST),
         ("TRILINEAR", Self::TRILINEAR),
         ("WRAPS_SHEET", Self::WRAPS_SHEET),
         ("ONE_SIDED", Self::ONE_SIDED),
         ("WRITES_DEPTH", Self::WRITES_DEPTH),
+        ("FADES", Self::FADES),
     ];
 
-    fn new(flipbook: &Flipbook, sheets: &SheetSet, first_table: u32) -> Self {
-        let (sheet, material) = (flipbook.sheet(), flipbook.material());
+    fn new(flipbook: &Flipbook, sheet: &Sheet, (first_patch, levels): (u32, u32)) -> Self {
+        let material = flipbook.material();
         let (tiling, cell_size) = (Tiling::new(material), sheet.cell_size());
         let grid = [sheet.grid().columns, sheet.grid().rows];
-        let (first_patch, levels) = sheets.patches_of(sheet);
         let flags = [
             (Self::ADDITIVE, material.blend == Blend::Additive),
             (Self::NEAREST, material.filter == Filter::Nearest),
@@ -52,6 +56,7 @@ impl Look {
             (Self::WRAPS_SHEET, material.wrap == Wrap::Sheet),
             (Self::ONE_SIDED, !material.two_sided),
             (Self::WRITES_DEPTH, material.depth_write),
+            (Self::FADES, flipbook.interpolation() != Interpolation::None),
         ];
         Self {
             scale: tiling.scale,
@@ -65,14 +70,21 @@ impl Look {
             pivot: material.pivot,
             first_patch,
             levels,
-            first_table,
+            first_table: 0,
             flags: flags.iter().map(|&(flag, is_set)| flag * u32::from(is_set)).sum(),
+            vectors: 0,
+            strength: 0.0,
         }
     }
 
     /// Whether a quad reaches more than one tile.
     pub fn is_tiled(&self) -> bool {
         self.last_tile != [0.0; 2]
+    }
+
+    /// Whether a pixel may mix two frames.
+    pub fn fades(&self) -> bool {
+        self.flags & Self::FADES != 0
     }
 
     /// Whether a pixel may read two mip levels.
@@ -95,7 +107,7 @@ pub struct TableRecord {
 /// All that the shaders read of a scene's flipbooks, but their texels.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tables {
-    /// One for each flipbook.
+    /// One for each flipbook, and then one for the vectors of each that plays along some.
     pub looks: Vec<Look>,
     /// One for each clip of each flipbook.
     pub clips: Vec<TableRecord>,
@@ -110,10 +122,21 @@ impl Tables {
     /// If `sheets` lacks one of their sheets.
     pub fn new(flipbooks: &[Flipbook], sheets: &SheetSet) -> Self {
         let mut tables = Self::default();
+        let mut vectors = Vec::new();
         for flipbook in flipbooks {
-            tables.looks.push(Look::new(flipbook, sheets, tables.clips.len() as u32));
+            let look_of =
+                |sheet, holds| Look::new(flipbook, sheet, sheets.patches_of(sheet, holds));
+            let mut look = look_of(flipbook.sheet(), Holds::Colors);
+            look.first_table = tables.clips.len() as u32;
+            if let Some(motion) = flipbook.motion_in_use() {
+                look.vectors = (flipbooks.len() + vectors.len()) as u32;
+                look.strength = motion.strength();
+                vectors.push(look_of(motion.sheet(), Holds::Vectors));
+            }
+            tables.looks.push(look);
             flipbook.clips().iter().for_each(|clip| tables.add_clip(clip));
         }
+        tables.looks.extend(vectors);
         tables
     }
 

@@ -10,6 +10,19 @@ fn one_cell(width: u32, height: u32, texel: impl FnMut(u32, u32) -> [u8; 4]) -> 
 }
 
 #[test]
+fn a_motion_sheet_scales_its_margin_and_spacing() {
+    let grid = Grid { margin: [4, 1], spacing: [8, 0], ..Grid::new(2, 1) };
+    let colors = Sheet::new(Image::transparent(Size::new(48, 18)), grid).unwrap();
+    let cut = |width, height| {
+        kineo_core::Motion::new(Image::transparent(Size::new(width, height)), &colors, 0.1)
+    };
+    let half = cut(24, 9).unwrap();
+    assert_eq!(half.sheet().cell_size(), Size::new(8, 8));
+    assert_eq!((half.sheet().cell_origin(1), half.sheet().cell_shift(1)), ([14, 1], [0.0, -0.5]));
+    assert!(cut(25, 25).is_err() && cut(2, 1).is_err());
+}
+
+#[test]
 fn fractional_cells_have_one_size_and_do_not_drift() {
     let sheet = blank(1024, 6, Grid::new(5, 4)).unwrap();
     assert_eq!(sheet.cell_size(), Size::new(204, 1));

@@ -1,11 +1,13 @@
 //! Rules that every renderer keeps, each checked against values worked out by hand.
 
+mod between;
 mod pixels;
 mod playing;
 mod space;
 
 use kineo_core::*;
 
+pub use between::*;
 pub use pixels::*;
 pub use playing::*;
 pub use space::*;
@@ -18,6 +20,11 @@ macro_rules! rule_tests {
             every_grid_plays_in_reading_order,
             each_sprite_has_its_own_start,
             a_year_on_is_the_first_loop,
+            a_cross_fade_mixes_premultiplied_frames,
+            motion_carries_a_dot_to_its_next_place,
+            motion_crosses_the_seam_and_no_other_jump,
+            backward_motion_retraces_forward_motion,
+            moved_texels_come_from_their_own_cell,
             no_texel_of_another_cell_ever_shows,
             a_white_disc_has_no_dark_fringe,
             a_tiled_frame_has_no_seam,

@@ -88,7 +88,7 @@ fn ask_the_gpu(clips: &[Clip], questions: &[Question]) -> Vec<Option<Frame>> {
         bytemuck::cast_slice(&tables.keys),
         bytemuck::cast_slice(&tables.clips),
         bytemuck::cast_slice(questions),
-        &vec![0; 12 * questions.len()],
+        &vec![0; 16 * questions.len()],
     ];
     let usage = wgpu::BufferUsages::STORAGE | wgpu::BufferUsages::COPY_SRC;
     let buffers = contents.map(|contents| {
@@ -119,9 +119,10 @@ fn ask_the_gpu(clips: &[Clip], questions: &[Question]) -> Vec<Option<Frame>> {
     let bytes = read_back(encoder, answers.size(), |encoder, buffer| {
         encoder.copy_buffer_to_buffer(answers, 0, buffer, 0, None);
     });
-    let answers: Vec<[u32; 3]> = bytemuck::pod_collect_to_vec(&bytes);
-    let frame = |[cell, next, blend]: [u32; 3]| {
-        (cell != u32::MAX).then_some(Frame { cell, next, blend: f32::from_bits(blend) })
+    let answers: Vec<[u32; 4]> = bytemuck::pod_collect_to_vec(&bytes);
+    let frame = |[cell, next, direction, blend]: [u32; 4]| {
+        let direction = direction.cast_signed();
+        (cell != u32::MAX).then_some(Frame { cell, next, direction, blend: f32::from_bits(blend) })
     };
     answers.into_iter().map(frame).collect()
 }
@@ -142,7 +143,7 @@ fn the_shader_picks_rusts_frame_at_every_boundary_and_a_year_on() {
     for (question, answer) in questions.iter().zip(answers) {
         let table = clips[question.clip as usize].table();
         let expected = table.frame(&question.playhead, Time::from_ticks(question.ticks));
-        let cells = |frame: Frame| (frame.cell, frame.next);
+        let cells = |frame: Frame| (frame.cell, frame.next, frame.direction);
         assert_eq!(answer.map(cells), expected.map(cells), "{question:?}");
         // A GPU's division may be a few bits out.
         let error = answer.zip(expected).map_or(0.0, |(a, b)| (a.blend - b.blend).abs());

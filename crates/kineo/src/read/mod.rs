@@ -124,6 +124,15 @@ impl Content {
             Self::Scene(_) => None,
         }
     }
+
+    /// Whether its picture changes only when a frame of its clip ends.
+    pub fn is_stepped(&self) -> bool {
+        match self {
+            Self::Flipbook(opened) => opened.flipbook.interpolation() == Interpolation::None,
+            Self::Sequence(opened) => opened.interpolation() == Interpolation::None,
+            Self::Scene(_) => false,
+        }
+    }
 }
 
 impl Input {

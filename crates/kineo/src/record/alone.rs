@@ -9,7 +9,9 @@ use super::framing::Framing;
 /// One sprite that fills the picture, and shows the flipbook's cut-outs.
 pub(super) fn scene(flipbook: &Flipbook, framing: &Framing) -> Result<Scene> {
     let (material, clip) = (*flipbook.material(), flipbook.main_clip().clone());
-    let flipbook = Flipbook::new(in_whole_cells(flipbook.sheet())?, material, clip)?;
+    let whole = Flipbook::new(in_whole_cells(flipbook.sheet())?, material, clip)?;
+    let whole = flipbook.motion().cloned().into_iter().try_fold(whole, Flipbook::with_motion)?;
+    let flipbook = whole.with_interpolation(flipbook.interpolation())?;
     let mut scene = Scene::alone(flipbook, None, framing.picture)?;
     scene.set_view(View { background: framing.background, ..*scene.view() })?;
 

@@ -2,7 +2,9 @@
 //!
 //! A renderer premultiplies, which loses the colour of faint texels, so these frames go round it.
 
-use kineo_core::{Alpha, Blend, Color, ColorSpace, Filter, Flipbook, Image, Material, Size, Time};
+use kineo_core::{
+    Alpha, Blend, Color, ColorSpace, Filter, Flipbook, Image, Interpolation, Material, Size, Time,
+};
 
 use super::framing::Framing;
 
@@ -58,7 +60,8 @@ impl Cutouts {
     pub(super) fn new(flipbook: &Flipbook, framing: &Framing) -> Option<Self> {
         let sheet = flipbook.sheet();
         let copying = Copying::new(sheet.cell_size(), sheet.alpha(), flipbook.material(), framing)?;
-        Some(Self { flipbook: flipbook.clone(), copying })
+        let is_stepped = flipbook.interpolation() == Interpolation::None;
+        is_stepped.then(|| Self { flipbook: flipbook.clone(), copying })
     }
 
     pub(super) fn is_opaque(&self) -> bool {

@@ -2,6 +2,7 @@
 
 mod alone;
 mod cutout;
+mod fading;
 mod framing;
 mod streamed;
 mod timeline;
@@ -22,8 +23,8 @@ pub struct Settings {
     pub time: Time,
     /// How long to record: by default one cycle, or a scene's duration.
     pub duration: Option<Time>,
-    /// Frames a second. By default a flipbook has its own frames, and a scene has 50 a second in a
-    /// GIF and 60 elsewhere.
+    /// Frames a second. By default a stepped flipbook has its own frames, and anything else has 50
+    /// a second in a GIF and 60 elsewhere.
     pub rate: Option<Rate>,
     /// The size of the frames.
     pub resize: Option<Resize>,

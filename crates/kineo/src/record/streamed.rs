@@ -1,9 +1,12 @@
 //! Records a sequence a frame at a time, since all of it may not fit a sheet.
 
-use kineo_core::{Alpha, Clip, ClipSettings, Flipbook, Grid, Image, Renderer, Sheet, Time};
+use kineo_core::{
+    Alpha, Clip, ClipSettings, Flipbook, Grid, Image, Interpolation, Renderer, Sheet, Time,
+};
 
 use super::alone;
 use super::cutout::Copying;
+use super::fading::Pair;
 use super::framing::Framing;
 use crate::read::{FrameReader, OpenedSequence};
 use crate::write::SourceError;
@@ -16,13 +19,22 @@ pub(super) struct Streamed {
     copying: Option<Copying>,
     /// The last picture and its cell, for an output that shows it more than once.
     shown: Option<(u32, Image)>,
+    /// The last two frames that were cross-faded.
+    pair: Option<Pair>,
 }
 
 impl Streamed {
     pub(super) fn new(sequence: &OpenedSequence, framing: Framing) -> Self {
         let (footage, material) = (&sequence.footage, sequence.material());
         let copying = Copying::new(footage.size(), alpha(sequence), material, &framing);
-        Self { sequence: sequence.clone(), reader: footage.reader(), framing, copying, shown: None }
+        Self {
+            sequence: sequence.clone(),
+            reader: footage.reader(),
+            framing,
+            copying,
+            shown: None,
+            pair: None,
+        }
     }
 
     pub(super) fn is_opaque(&self) -> bool {
@@ -35,6 +47,12 @@ impl Streamed {
         [time, next]: [Time; 2],
         renderer: &mut dyn Renderer,
     ) -> Result<Image, SourceError> {
+        let fades = self.sequence.interpolation() != Interpolation::None;
+        if let Some(frame) = self.sequence.main_clip().frame_at(time).filter(|_| fades) {
+            let source = (&self.sequence, &mut self.reader);
+            let pair = Pair::at(frame, self.pair.take(), source, &self.framing)?;
+            return Ok(self.pair.insert(pair).draw(frame.blend, renderer)?);
+        }
         let cell_at = |time| self.sequence.main_clip().frame_at(time).map(|frame| frame.cell);
         let (cell, next) = (cell_at(time), cell_at(next));
         let picture = match (cell, self.shown.take()) {

@@ -8,18 +8,20 @@ use super::Settings;
 use crate::read::Content;
 use crate::write::{Format, Plays, Timing};
 
-/// A scene's rate in a GIF, whose shortest dependable delay is 20 ms.
+/// The rate of what has no frames of its own. In a GIF the shortest dependable delay is 20 ms.
 const GIF_RATE: Rate = Rate::whole(50);
-const SCENE_RATE: Rate = Rate::whole(60);
+const SMOOTH_RATE: Rate = Rate::whole(60);
 const TICK_RATE: Rate = Rate::whole(Time::TICKS_PER_SECOND as u32);
 
 pub(super) fn of(content: &Content, settings: &Settings, format: Format) -> Result<Timing> {
+    let usual = if format == Format::Gif { GIF_RATE } else { SMOOTH_RATE };
+    let rate = settings.rate.or((!content.is_stepped()).then_some(usual));
+    let settings = &Settings { rate, ..*settings };
     let timing = match content {
         _ if format == Format::Png => Ok(Timing::still()),
         Content::Flipbook(opened) => of_clip(opened.flipbook.main_clip(), settings, format),
         Content::Sequence(opened) => of_clip(opened.main_clip(), settings, format),
         Content::Scene(opened) => {
-            let usual = if format == Format::Gif { GIF_RATE } else { SCENE_RATE };
             let rate = settings.rate.unwrap_or(usual);
             // A scene in which nothing moves has no length of its own, but it has a picture.
             let own = if opened.duration > Time::ZERO { opened.duration } else { rate.time_of(1) };

@@ -1,13 +1,12 @@
 //! The rules of drawing, as a short and slow program. The fast renderers are tested against it.
 
-use std::collections::HashMap;
+mod texture;
 
-use glam::{DMat3, DVec2, DVec3, IVec2, UVec2, Vec2, Vec3, Vec4};
+use glam::{DMat3, DVec2, DVec3, UVec2, Vec2, Vec3, Vec4};
 
-use crate::draw::{self, Instance, Quad, Tiling, Viewpoint};
-use crate::{
-    Blend, Color, ColorSpace, Filter, Flipbook, Image, Renderer, Result, Scene, Time, View, Wrap,
-};
+use crate::draw::{self, Instance, Quad, Viewpoint};
+use crate::{Blend, Color, ColorSpace, Image, Renderer, Result, Scene, Time, View};
+use texture::Texture;
 
 /// A scalar renderer that casts a ray for every pixel of every sprite.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +22,7 @@ impl Renderer for ReferenceRenderer {
             let table = instance.clip_in(scene.flipbooks()).table();
             if let Some(frame) = table.frame(&instance.playhead, time) {
                 let flipbook = &scene.flipbooks()[instance.flipbook as usize];
-                let mut texture = Texture::new(flipbook, frame.cell, view.color_space);
+                let mut texture = Texture::new(flipbook, frame, view.color_space);
                 draw_sprite(&mut pixels, view, instance, &mut texture);
             }
         }
@@ -40,7 +39,7 @@ struct Pixel {
 }
 
 fn draw_sprite(pixels: &mut [Pixel], view: &View, instance: &Instance, texture: &mut Texture) {
-    let (viewpoint, material) = (Viewpoint::new(view), *texture.flipbook.material());
+    let (viewpoint, material) = (Viewpoint::new(view), *texture.material());
     let quad = viewpoint.quad(instance, material.pivot);
     for (index, pixel) in (0..).zip(pixels) {
         let center = UVec2::new(index % view.size.width, index / view.size.width).as_dvec2() + 0.5;
@@ -111,77 +110,4 @@ fn resolve(color: Vec4, space: ColorSpace) -> [u8; 4] {
     let alpha = color.max_element();
     let straight = |channel: f32| space.encode(channel / alpha.max(1e-6));
     Color([straight(color.x), straight(color.y), straight(color.z), alpha]).to_bytes()
-}
-
-/// A flipbook at one moment.
-struct Texture<'a> {
-    flipbook: &'a Flipbook,
-    playing: u32,
-    space: ColorSpace,
-    tiling: Tiling,
-    mips: HashMap<u32, Vec<Image>>,
-}
-
-impl<'a> Texture<'a> {
-    fn new(flipbook: &'a Flipbook, playing: u32, space: ColorSpace) -> Self {
-        let tiling = Tiling::new(flipbook.material());
-        Self { flipbook, playing, space, tiling, mips: HashMap::new() }
-    }
-
-    /// The colour at `place` on the quad, which moves by `slopes` for a pixel across and down.
-    fn sample(&mut self, place: Vec2, slopes: [Vec2; 2]) -> Vec4 {
-        let (sheet, material) = (self.flipbook.sheet(), self.flipbook.material());
-        let (scale, cell_size) =
-            (Vec2::from(self.tiling.scale), Vec2::from(sheet.exact_cell_size()));
-        let in_cells = Vec2::from(self.tiling.origin) + place * scale;
-        let tile =
-            in_cells.floor().clamp(Vec2::ZERO, UVec2::from(self.tiling.tiles).as_vec2() - 1.0);
-        let step = IVec2::from(self.tiling.first_tile) + tile.as_ivec2();
-        let cell = match material.wrap {
-            Wrap::Cell => self.playing,
-            Wrap::Sheet => sheet.grid().neighbor(self.playing, step.into()),
-        };
-        let texel = (in_cells - tile) * cell_size + Vec2::from(sheet.cell_shift(cell));
-
-        // OpenGL's level of detail, with no anisotropy.
-        let [across, down] = slopes.map(|slope| (slope * scale * cell_size).length());
-        let level = across.max(down).log2().clamp(0.0, (sheet.mip_levels() - 1) as f32);
-        match material.filter {
-            Filter::Nearest => self.texel(cell, 0, (texel + draw::NEAREST_NUDGE).floor()),
-            Filter::Linear => self.bilinear(cell, (level - 0.5).ceil() as u32, texel),
-            Filter::Trilinear => {
-                let [fine, coarse] = [level.floor(), level.ceil()].map(|level| level as u32);
-                self.bilinear(cell, fine, texel)
-                    .lerp(self.bilinear(cell, coarse, texel), level.fract())
-            }
-        }
-    }
-
-    /// The filtered colour at `texel`, which is in texels of level 0.
-    fn bilinear(&mut self, cell: u32, level: u32, texel: Vec2) -> Vec4 {
-        let [size, full] = [level, 0].map(|level| self.flipbook.sheet().mip_size(level));
-        let [size, full] = [size, full].map(|size| UVec2::new(size.width, size.height).as_vec2());
-        let place = texel * size / full - 0.5;
-        let (first, weight) = (place.floor(), place - place.floor());
-        let [upper, lower] = [Vec2::ZERO, Vec2::Y].map(|row| {
-            let [left, right] =
-                [row, row + Vec2::X].map(|step| self.texel(cell, level, first + step));
-            left.lerp(right, weight.x)
-        });
-        upper.lerp(lower, weight.y)
-    }
-
-    fn texel(&mut self, cell: u32, level: u32, at: Vec2) -> Vec4 {
-        let (sheet, space) = (self.flipbook.sheet(), self.space);
-        let image = &self.mips.entry(cell).or_insert_with(|| sheet.mips(cell, space).collect())
-            [level as usize];
-        let inside = |axis: usize, length: u32| {
-            let repeats =
-                self.flipbook.material().wrap == Wrap::Cell && self.tiling.tiles[axis] > 1;
-            let (at, length) = (at[axis] as i32, length as i32);
-            if repeats { at.rem_euclid(length) as u32 } else { at.clamp(0, length - 1) as u32 }
-        };
-        let stored = image.pixel(inside(0, image.size().width), inside(1, image.size().height));
-        Color::from_bytes(stored).decoded(space).into()
-    }
 }
