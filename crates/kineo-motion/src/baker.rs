@@ -12,6 +12,8 @@ use crate::vectors::Vectors;
 const BATCH: usize = 6;
 /// Keys at the end of a batch that are fitted again with the next, once what follows is known.
 const OVERLAP: usize = 2;
+/// Steps for each key in each batch.
+const SWEEPS: usize = 8;
 /// How many times the error of the steps around it a step may have before it counts as a cut.
 const CUT: f32 = 1.5;
 
@@ -118,7 +120,7 @@ impl Baker {
             .collect();
         active.truncate(keys);
         // Neighbours take turns, since each answers for the other's error.
-        for turn in 0..2 * 8 {
+        for turn in 0..2 * SWEEPS {
             let keys = active.par_iter().skip(turn % 2).step_by(2);
             let improved: Vec<_> =
                 keys.map(|&key| (key, fit::improved(self.key(key), &self.sides_of(key)))).collect();
@@ -143,17 +145,19 @@ impl Baker {
     /// A hard cut has no motion to find, and mustn't spoil the vectors that it shares with its
     /// neighbours. The seam of a clip that isn't a true loop is the usual one.
     fn weight_of(&self, interval: usize) -> f32 {
-        let count = self.steps.len();
-        let after = if count == self.fields.len() { (interval + 1) % count } else { interval + 1 };
+        let greatest = |other: usize| self.steps.get(other)?.iter().copied().reduce(f32::max);
         let mut own = self.steps[interval].clone();
         own.sort_by(f32::total_cmp);
         let worst = own.pop().unwrap_or(0.0);
-        let beside =
-            [interval.wrapping_sub(1), after].into_iter().filter(|&other| other != interval);
-        let around =
-            beside.filter_map(|other| self.steps.get(other)).flatten().chain(&own).copied();
-        let usual = around.reduce(f32::max).unwrap_or(worst);
-        (CUT * usual / worst).min(1.0).powi(2).max(0.001)
+        let before = interval.checked_sub(1).and_then(greatest);
+        // An explosion starts as abruptly as a cut, so the seam is judged by its calmer side.
+        let usual = match interval + 1 == self.fields.len() {
+            true => before.into_iter().chain(greatest(0)).reduce(f32::min),
+            false => {
+                [before, own.pop(), greatest(interval + 1)].into_iter().flatten().reduce(f32::max)
+            }
+        };
+        (CUT * usual.unwrap_or(worst) / worst).min(1.0).powi(2).max(0.001)
     }
 
     /// Scores an interval whose keys won't change again, and frees its frames.

@@ -11,6 +11,10 @@ use crate::interval::Target;
 use crate::picture::Picture;
 use crate::solve::{self, Equations, Stiffness};
 
+/// Far less smooth than the flow, since the targets already say what lies between the keys.
+const STIFFNESS: Stiffness =
+    Stiffness { smoothness: 0.12, damping: 0.03, locality: 0.1, rounds: 8 };
+
 #[derive(Clone, Copy)]
 pub(crate) struct Key<'a> {
     pub picture: &'a Picture,
@@ -29,11 +33,10 @@ pub(crate) struct Side<'a> {
 
 /// The field of `key` after one step toward the least error on its `sides`.
 pub(crate) fn improved(key: Key, sides: &[Side]) -> Field {
-    let stiffness = Stiffness { smoothness: 0.2, damping: 0.03, locality: 0.0, rounds: 8 };
     let mut field = key.field.clone();
     solve::step(
         &mut field,
-        stiffness,
+        STIFFNESS,
         #[inline(always)]
         |x, y, own| {
             let (here, mut equations) = (Vec2::new(x as f32, y as f32), Equations::default());

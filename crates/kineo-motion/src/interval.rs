@@ -4,7 +4,8 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use crate::field::Field;
-use crate::picture::{Picture, Pyramid};
+use crate::picture::Picture;
+use crate::pyramid::Pyramid;
 use crate::{flow, tween};
 
 /// With fewer parts than this, vectors learn the few frames that they are shown and not the motion.

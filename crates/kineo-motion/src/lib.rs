@@ -9,6 +9,7 @@ mod fit;
 mod flow;
 mod interval;
 mod picture;
+mod pyramid;
 mod solve;
 mod tween;
 mod vectors;

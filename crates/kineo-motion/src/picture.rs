@@ -117,6 +117,12 @@ impl Picture {
         })
     }
 
+    /// Gives each texel of this picture when it is stretched to `size`.
+    pub(crate) fn enlarged(&self, size: Size) -> impl Fn(usize, usize) -> Vec4 {
+        let scale = (self.last() + 1.0) / Vec2::new(size.width as f32, size.height as f32);
+        move |x, y| self.bilinear((Vec2::new(x as f32, y as f32) + 0.5) * scale - 0.5)
+    }
+
     /// The mean square of its difference from `other`, over all four channels.
     pub fn error_from(&self, other: &Self) -> f32 {
         let rows = (0..self.size.height as usize).map(|y| {
@@ -132,30 +138,4 @@ impl Picture {
 fn catmull_rom(part: f32) -> [f32; 4] {
     let (rest, bow) = (1.0 - part, 0.5 * part * (1.0 - part));
     [-bow * rest, rest + bow * (3.0 * rest - 1.0), part + bow * (3.0 * part - 1.0), -bow * part]
-}
-
-/// A picture at every size from its own down to a few texels.
-pub(crate) struct Pyramid<'a> {
-    full: &'a Picture,
-    smaller: Vec<Picture>,
-}
-
-impl<'a> Pyramid<'a> {
-    const SMALLEST: u32 = 12;
-
-    pub(crate) fn new(full: &'a Picture) -> Self {
-        let halve = |last: &Picture| {
-            (last.size.width.max(last.size.height) > Self::SMALLEST).then(|| last.halved())
-        };
-        Self { full, smaller: std::iter::successors(halve(full), halve).collect() }
-    }
-
-    /// The coarsest level's number. The picture itself is level 0.
-    pub(crate) fn last_level(&self) -> usize {
-        self.smaller.len()
-    }
-
-    pub(crate) fn level(&self, level: usize) -> &Picture {
-        level.checked_sub(1).map_or(self.full, |index| &self.smaller[index])
-    }
 }

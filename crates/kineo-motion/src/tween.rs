@@ -4,7 +4,8 @@ use glam::Vec2;
 
 use crate::field::Field;
 use crate::flow;
-use crate::picture::{Picture, Pyramid};
+use crate::picture::Picture;
+use crate::pyramid::Pyramid;
 
 /// Two frames of one size, and the motion between them.
 pub struct Tween {

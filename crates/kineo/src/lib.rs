@@ -28,6 +28,7 @@ pub mod write;
 pub use failure::Failure;
 pub use kineo_core::*;
 pub use kineo_cpu::CpuRenderer;
-pub use pack::{Pack, Packed};
+pub use kineo_motion::Errors as RebuildErrors;
+pub use pack::{Pack, Packed, PackedMotion, Seam};
 pub use read::{Input, open};
 pub use render::{Render, Written};

@@ -8,5 +8,6 @@ mod interpolation;
 mod outputs;
 mod pack;
 mod sequences;
+mod smoothing;
 mod timelines;
 mod unity;

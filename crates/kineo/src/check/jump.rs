@@ -1,7 +1,5 @@
 //! A loop whose last frame doesn't lead into its first. An effect that dies away is no loop.
 
-use kineo_core::Repeat;
-
 use super::runs::Run;
 use super::survey::{Survey, median};
 use super::{Finding, Kind, Mark, Mend, Severity};
@@ -31,10 +29,9 @@ pub(super) fn find(survey: &Survey, run: &Run) -> Option<Finding> {
     let subject = run.name.map_or("the loop".to_owned(), |name| format!("the loop of {name:?}"));
     let message = format!(
         "{subject} jumps from frame {last} to frame {first} by {figure:.1} times the usual step; \
-         let it play once, or ping-pong"
+         blend it with `kineo pack --loop`, or let it play once or ping-pong"
     );
-    let mut mend = Mend::default();
-    mend.keys.clip.repeat = Some(Repeat::PingPong);
+    let mend = Mend { close_loop: true, rearranges: true, ..Mend::default() };
     let (marks, mend) = ([last, first].map(Mark::whole).into(), run.is_whole.then_some(mend));
     Some(Finding { kind: Kind::LoopJump, severity: Severity::Advice, marks, figure, message, mend })
 }

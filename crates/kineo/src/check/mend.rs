@@ -19,6 +19,8 @@ pub struct Mend {
     pub pad: Option<u32>,
     /// Whether to trim the frames.
     pub trim: bool,
+    /// Whether to blend the clip into a seamless loop.
+    pub close_loop: bool,
     /// Whether frames may move to other cells. Otherwise the engine's settings still hold.
     pub rearranges: bool,
 }
@@ -35,6 +37,7 @@ impl Mend {
             keys: keys.into(),
             pad: self.pad.max(other.pad),
             trim: self.trim || other.trim,
+            close_loop: self.close_loop || other.close_loop,
             rearranges: self.rearranges || other.rearranges,
         }
     }
@@ -70,6 +73,9 @@ impl Mend {
         }
         if self.trim {
             flag("trim", None);
+        }
+        if self.close_loop {
+            flag("loop", None);
         }
         // A repack keeps no gutters unless it is asked to.
         let gutter = grid.spacing[0].max(grid.spacing[1]).div_ceil(2);

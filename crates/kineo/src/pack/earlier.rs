@@ -10,8 +10,10 @@ use super::edits::{self, Run};
 use super::stamp::Stamp;
 use super::{Pack, document};
 use crate::Failure;
-use crate::read::{Input, Options, is_same};
+use crate::read::{Input, Options, is_same, sidecar_path};
 use crate::write::is_packed_sheet;
+
+const ADVICE: &str = "choose another name, or replace it with --force";
 
 /// The flipbook file that a run will write, and what is there now.
 pub(super) struct Earlier {
@@ -32,9 +34,14 @@ pub(super) struct Updated {
 }
 
 impl Earlier {
-    /// Reads the flipbook file at `path`. Fails if it or the sheet may not be replaced.
-    pub(super) fn find(pack: &Pack, path: &Path, input: &Input) -> Result<Self, Failure> {
-        for output in [&pack.output, path] {
+    /// Reads the flipbook file at `path`. Fails if it or either sheet may not be replaced.
+    pub(super) fn find(
+        pack: &Pack,
+        path: &Path,
+        motion: Option<&Path>,
+        input: &Input,
+    ) -> Result<Self, Failure> {
+        for output in [&pack.output, path].into_iter().chain(motion) {
             if input.files.iter().any(|file| is_same(output, file)) {
                 return Err(refusal(output, "this would replace an input; choose another name"));
             }
@@ -47,19 +54,18 @@ impl Earlier {
         }
         if !pack.force {
             earlier.protect(&pack.output)?;
+            motion.map_or(Ok(()), |motion| earlier.protect_motion(motion))?;
         }
         Ok(earlier)
     }
 
     /// Refuses to replace a sheet, or the flipbook file of another, that `pack` didn't write.
     fn protect(&self, sheet: &Path) -> Result<(), Failure> {
-        const ADVICE: &str = "choose another name, or replace it with --force";
         let is_stamped = self.found.as_ref().is_some_and(|(text, _)| Stamp::find(text).is_some());
         let named = self.found.as_ref().and_then(|(_, spec)| spec.cut.sheet.as_ref());
         let named = named.map(|named| self.path.parent().unwrap_or(&self.path).join(named));
         let names_this = named.as_ref().is_some_and(|named| is_same(named, sheet));
-        let is_there = fs::metadata(sheet).is_ok_and(|file| file.is_file() && file.len() > 0);
-        if is_there && !(is_stamped && names_this || is_packed_sheet(sheet)) {
+        if is_there(sheet) && !(is_stamped && names_this || is_packed_sheet(sheet)) {
             return Err(refusal(sheet, format!("this isn't a sheet that pack wrote; {ADVICE}")));
         }
         match named.filter(|named| named.exists() && !names_this && !is_stamped) {
@@ -68,6 +74,21 @@ impl Earlier {
             }
             None => Ok(()),
         }
+    }
+
+    /// Refuses to replace an image that isn't the motion sheet of an earlier run.
+    fn protect_motion(&self, sheet: &Path) -> Result<(), Failure> {
+        let stamp = self.found.as_ref().and_then(|(text, _)| Stamp::find(text));
+        let named = self.found.as_ref().and_then(|(_, spec)| spec.motion.sheet.as_ref());
+        let names_this = named.is_some_and(|named| is_same(&sheet.with_file_name(named), sheet));
+        let is_stamped = names_this && stamp.is_some_and(|stamp| stamp.has_motion);
+        // One with a flipbook file of its own was packed in its own right.
+        let is_left_over = is_packed_sheet(sheet) && !sidecar_path(sheet).exists();
+        if is_there(sheet) && !is_stamped && !is_left_over {
+            let cause = "this isn't a motion sheet that pack wrote";
+            return Err(refusal(sheet, format!("{cause}; {ADVICE}")));
+        }
+        Ok(())
     }
 
     /// The file that states `spec`, with all that a person added to the earlier one.
@@ -122,6 +143,10 @@ fn read(path: &Path) -> Result<Option<(String, FlipbookSpec)>> {
     let unreadable = |cause| Error::new(format!("can't read it: {cause}; mend that"));
     let text = fs::read_to_string(path).map_err(unreadable)?;
     (!text.trim().is_empty()).then(|| text.parse().map(|spec| (text.clone(), spec))).transpose()
+}
+
+fn is_there(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.is_file() && file.len() > 0)
 }
 
 fn refusal(path: &Path, message: impl Into<String>) -> Failure {

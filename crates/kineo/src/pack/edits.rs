@@ -43,7 +43,8 @@ pub(super) fn merge(old: Run, new: Run, flags: &FlipbookSpec) -> Result<(Vec<Ent
     let is_recounted = stated.iter().any(|entry| entry.key == "frames" && !old.stamp.has(entry));
     let is_open = |entry: &&Entry| {
         let is_stale = entry.key == "frames" && is_recounted && old.stamp.every == new.stamp.every;
-        !CUT.contains(&entry.key) && !is_stale && !flagged.contains(&choice(entry))
+        let is_baked = entry.key == "motion" && (old.stamp.has_motion || new.stamp.has_motion);
+        !CUT.contains(&entry.key) && !is_stale && !is_baked && !flagged.contains(&choice(entry))
     };
     let has_clip =
         |entries: &[Entry], entry: &Entry| entries.iter().any(|it| it.clip == entry.clip);
@@ -104,7 +105,7 @@ fn follow_every(
     edited: &mut HashSet<Choice>,
 ) -> Result<()> {
     let (before, after) = (rehearse(spec)?, rehearse(new.spec)?);
-    let scaled = |number: usize| number * old.every.get() as usize / new.stamp.every.get() as usize;
+    let scaled = |number: usize| old.every.convert(number, new.stamp.every);
     let names = [None].into_iter().chain(before.named_clips().map(|(name, _)| Some(name)));
     for ((name, clip), keys) in names.zip(before.clips()).zip(clip_keys(spec)) {
         let choice = |key| (name.map(str::to_owned), key);
@@ -142,5 +143,7 @@ pub(super) fn rehearse(spec: &FlipbookSpec) -> Result<Flipbook> {
     let is_used = |cell| spec.cut.frames.is_none_or(|frames| cell < frames);
     let texel = |x, y| if is_used(y * columns + x) { [255; 4] } else { [0; 4] };
     let image = Image::from_fn(Size::new(columns, rows).checked()?, texel);
-    spec.build(Sheet::new(image, Grid::new(columns, rows))?)
+    let sheet = Sheet::new(image.clone(), Grid::new(columns, rows))?;
+    let motion = spec.motion.sheet_path()?.map(|_| spec.motion.build(image, &sheet));
+    spec.build_with(sheet, motion.transpose()?)
 }

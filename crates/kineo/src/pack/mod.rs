@@ -1,31 +1,43 @@
-//! Packs any footage into a sheet and its flipbook file, which both appear or else neither does.
+//! Packs any footage into a sheet, its flipbook file and maybe a motion sheet. All appear, or none.
 //!
-//! `plan` picks the frames and says how they play, and `paint` streams them through the
-//! [`tools`](crate::tools) onto the sheet. `earlier` finds what is already there, `edits` carries a
-//! person's keys over from it, and `document` writes them back among their comments.
+//! `script` has the clips, which `looping` may cut, and `plan` picks their frames and says how they
+//! play. `frames` makes those, `paint` streams them through the [`tools`](crate::tools) onto the
+//! sheet, and `vectors` bakes the motion of `runs` of them. `earlier` finds what is already there,
+//! `edits` carries a person's keys over from it, and `document` writes them back among their comments.
 
 mod document;
 mod earlier;
 mod edits;
+mod frames;
+mod looping;
 mod paint;
 mod plan;
+mod runs;
+mod script;
 mod stamp;
+mod steps;
+mod vectors;
 
 use std::num::NonZeroU32;
 use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use kineo_core::file::FlipbookSpec;
-use kineo_core::{Alpha, Error, Filter, Size, Time};
+use kineo_core::{Alpha, Error, Filter, Interpolation, Repeat, Size, Time};
 
 use crate::Failure;
 use crate::read::{self, Footage, Input, Options};
 use crate::tools::{self, Enlarge, Fit, Layout, LayoutRequest, Rect, Texels};
 use crate::write::{Progress, SheetFormat, Staged};
 use earlier::Earlier;
-use paint::{Painter, Steps};
+use frames::{Frames, Shape};
+pub use looping::Seam;
 use plan::Plan;
+use script::Script;
 use stamp::Stamp;
+use steps::{Listener, Steps};
+use vectors::Origin;
+pub use vectors::PackedMotion;
 
 /// What to pack an input into, and how. By default frames keep their pixels and their size.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -36,8 +48,14 @@ pub struct Pack {
     pub layout: LayoutRequest,
     /// Whether all frames are cropped to the one rectangle that holds what shows.
     pub trim: bool,
-    /// Keeps one frame in so many, and the length.
+    /// Whether the main clip, and each named one that loops, is cut and blended into a seamless loop.
+    pub close_loop: bool,
+    /// Gives the main clip so many frames, and keeps the length. It follows `close_loop`.
+    pub retime: Option<NonZeroU32>,
+    /// Keeps one frame in so many, and the length. It follows `retime`.
     pub every: Option<NonZeroU32>,
+    /// Whether to bake motion vectors. An input that has its own always gets a motion sheet.
+    pub motion: bool,
     /// Whether channels are plain numbers, never premultiplied, bled or taken as sRGB.
     pub data: bool,
     /// Whether to replace an image that `pack` didn't write, or a flipbook file that can't be kept.
@@ -61,6 +79,12 @@ pub struct Packed {
     pub frames: u32,
     /// How many the input played.
     pub source_frames: u32,
+    /// How many there were after `close_loop` and `retime`, before `every`.
+    pub dense_frames: u32,
+    /// What `close_loop` did to each clip.
+    pub seams: Vec<Seam>,
+    /// The motion sheet, if there is one.
+    pub motion: Option<PackedMotion>,
     /// The size of the input's frames.
     pub source_size: Size,
     /// The part of each that was kept.
@@ -85,45 +109,103 @@ impl Pack {
         progress: impl Fn(Progress) -> ControlFlow<()> + Sync,
     ) -> Result<Packed, Failure> {
         let (format, file) = (self.format()?, read::sidecar_path(&self.output));
-        let (footage, spec) = input.footage()?;
+        let (footage, mut spec) = input.footage()?;
+        if options.part.is_some() {
+            spec.clips.clear();
+        }
+        if self.motion && !options.keys.has("interpolation") {
+            spec.look.interpolation.take_if(|&mut how| how != Interpolation::Motion);
+        }
         let unsuited = |error| Failure::unsuited(&input.path, error);
-        let mut plan = Plan::new(self, &input.content, spec, options).map_err(unsuited)?;
-        let earlier = Earlier::find(self, &file, input)?;
+        let script = self.script(input, &footage, &spec, &progress)?;
+        let mut plan = Plan::new(self, &input.content, spec, script).map_err(unsuited)?;
+        let motion_path = plan.vectors.as_ref().map(|_| vectors::motion_path(&self.output));
+        let earlier = Earlier::find(self, &file, motion_path.as_deref(), input)?;
         let sheet = Staged::file(&self.output)?;
+        let motion_sheet = motion_path.as_deref().map(Staged::file).transpose()?;
 
-        let frames = plan.sources.len() as u32;
-        let steps = Steps::new(u64::from(frames) * (1 + u64::from(self.trim)), &progress);
+        let (count, source_size) = (plan.shots.len() as u32, footage.size());
+        let steps = Steps::new(self.count_steps(&plan), &progress);
         let window = self.window(&footage, &plan, &steps)?;
         let enlarge = enlarge(&plan.spec);
-        let layout =
-            tools::lay_out(frames, window.size, &plan.layout, enlarge).map_err(unsuited)?;
+        let layout = tools::lay_out(count, window.size, &plan.layout, enlarge).map_err(unsuited)?;
         format.check(&self.output, layout.sheet)?;
-        plan.place(&self.output, footage.size(), window, &layout).map_err(unsuited)?;
+        plan.place(&self.output, source_size, window, &layout).map_err(unsuited)?;
 
-        let stamp = Stamp::new(&plan.spec, self.every, footage.size(), window);
-        let written = earlier.update(&plan.spec, &stamp, options)?;
+        let update = |spec: &FlipbookSpec| {
+            earlier.update(spec, &Stamp::new(spec, plan.stride, source_size, window), options)
+        };
+        let mut written = update(&plan.spec)?;
+        let shape =
+            Shape { window, size: layout.frame, texels: self.texels(&written.spec), enlarge };
+        let frames = Frames::new(&footage, &plan.script, shape, &steps)?;
+        let seams = plan.script.loops.iter().map(|looped| {
+            let name = looped.clip.checked_sub(1).map(|named| plan.spec.clips[named].0.clone());
+            looped.measure(name, &frames)
+        });
+        let seams = seams.collect::<Result<_, _>>()?;
+        let bytes =
+            format.write(&paint::paint(&frames, &plan.shots, &layout, self.layout.pad)?, &sheet)?;
+        let mut motion = None;
+        if let Some((origin, staged)) = plan.vectors.as_ref().zip(motion_sheet.as_ref()) {
+            let painted = origin.paint(&frames, &plan.shots, &layout)?;
+            plan.spec.motion.strength = Some(painted.strength);
+            written = update(&plan.spec)?;
+            motion = Some(PackedMotion {
+                path: staged.path().to_owned(),
+                bytes: format.write(&painted.sheet, staged)?,
+                strength: painted.strength,
+                is_baked: matches!(origin, Origin::Baked(_)),
+                errors: painted.errors,
+            });
+        }
         let notes = Staged::bytes(&file, written.text)?;
-        let texels = self.texels(&written.spec);
-        let painter = Painter { window, layout: &layout, pad: self.layout.pad, texels, enlarge };
-        let bytes = format.write(&painter.paint(&footage, &plan.sources, &steps)?, &sheet)?;
         steps.finish()?;
-        // The flipbook file is last, so that whoever watches it finds the new sheet.
-        Staged::commit_all([sheet, notes])?;
+        // The flipbook file is last, so that whoever watches it finds the new sheets.
+        Staged::commit_all([sheet].into_iter().chain(motion_sheet).chain([notes]))?;
 
-        let (source_frames, source_size) = (plan.source_frames, footage.size());
-        let (spec, kept, length) = (written.spec, written.kept, written.length);
         Ok(Packed {
             file,
-            spec,
-            kept,
+            spec: written.spec,
+            kept: written.kept,
             layout,
             bytes,
-            frames,
-            source_frames,
+            frames: count,
+            source_frames: plan.source_frames,
+            dense_frames: plan.dense_frames,
+            seams,
+            motion,
             source_size,
             window,
-            length,
+            length: written.length,
         })
+    }
+
+    /// The clips that `spec` names, made loops if that was asked for.
+    fn script(
+        &self,
+        input: &Input,
+        footage: &Footage,
+        spec: &FlipbookSpec,
+        listener: Listener,
+    ) -> Result<Script, Failure> {
+        let clips = || plan::clips_of(&input.content).take(1 + spec.clips.len());
+        let mut script = Script::new(clips().cloned().collect(), footage.count());
+        for (index, clip) in clips().enumerate() {
+            if self.close_loop && (index == 0 || clip.settings().repeat == Repeat::Loop) {
+                let cut = looping::find_cut(footage, clip, self.texels(spec), listener)?;
+                script.close_loop(index, cut).map_err(|it| Failure::unsuited(&input.path, it))?;
+            }
+        }
+        Ok(script)
+    }
+
+    /// How many frames are read or made in all.
+    fn count_steps(&self, Plan { script, shots, vectors, .. }: &Plan) -> usize {
+        let trimmed = if self.trim { script.sources_of(shots).len() } else { 0 };
+        let measured: usize = script.loops.iter().map(|it| it.measured_frames().len()).sum();
+        let moved = vectors.as_ref().map_or(0, |origin| origin.steps(shots.len()));
+        trimmed + script.blends.len() + measured + shots.len() + moved
     }
 
     fn format(&self) -> Result<SheetFormat, Failure> {
@@ -134,6 +216,10 @@ impl Pack {
             return Err(usage(format!(
                 "--size {size} isn't a power of two; change it, or drop --pot"
             )));
+        }
+        if let Some(count) = self.retime.filter(|count| count.get() > Footage::MAX_FRAMES) {
+            let most = Footage::MAX_FRAMES;
+            return Err(usage(format!("--retime {count} is past the limit of {most} frames")));
         }
         let name = self.output.file_name().unwrap_or_default().to_str();
         if name.is_none_or(|name| name.contains('\\')) {

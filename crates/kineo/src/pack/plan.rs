@@ -2,61 +2,99 @@
 
 use std::collections::{HashMap, HashSet};
 use std::iter;
+use std::num::NonZeroU32;
 use std::path::Path;
 
 use kineo_core::file::{Cells, ClipSpec, FlipbookSpec};
-use kineo_core::{Clip, ClipSettings, Error, Grid, Material, Pace, Result, Size, Wrap};
+use kineo_core::{
+    Clip, ClipSettings, Error, Grid, Material, Motion, Pace, Result, Size, Time, Wrap,
+};
 
 use super::Pack;
-use crate::read::{Content, Options};
+use super::runs::runs;
+use super::script::Script;
+use super::stamp::Stride;
+use super::vectors::{Origin, motion_path};
+use crate::read::Content;
 use crate::tools::{self, Layout, LayoutRequest, Rect};
 
 pub(super) struct Plan {
-    /// The input's frame for each cell of the sheet.
-    pub sources: Vec<u32>,
+    pub script: Script,
+    /// The script's shot for each cell of the sheet.
+    pub shots: Vec<u32>,
     /// How many different frames the input plays.
     pub source_frames: u32,
+    /// How many the script has.
+    pub dense_frames: u32,
+    pub stride: Stride,
+    /// `None` if there is to be no motion sheet.
+    pub vectors: Option<Origin>,
     /// The keys that play the sheet.
     pub spec: FlipbookSpec,
     pub layout: LayoutRequest,
 }
 
 impl Plan {
-    /// `spec` plays the frames of `content`. An error's key is a flag.
+    /// `spec` plays the frames of `content`, and `script` has its clips. An error's key is a flag.
     pub(super) fn new(
         pack: &Pack,
         content: &Content,
         mut spec: FlipbookSpec,
-        options: &Options,
+        mut script: Script,
     ) -> Result<Self> {
-        if options.part.is_some() {
-            spec.clips.clear();
-        }
-        let clips: Vec<Clip> = clips_of(content).take(1 + spec.clips.len()).cloned().collect();
-        let played: Vec<ClipSettings> = clips.iter().map(|clip| clip.settings().clone()).collect();
-        let source_frames = in_order(&played).len() as u32;
-        let every = pack.every.filter(|every| every.get() > 1);
-        let kept = match every {
-            Some(every) => {
-                tools::thin(&clips, every).map_err(|it| Error::at("every", it.message))?
-            }
-            None => played,
+        let source_frames = count_cells_of(clips_of(content).take(script.clips.len()));
+        let main_frames = script.clips[0].settings().cells.len() as u64;
+        script.shoot(pack.retime)?;
+        let (clips, every) = (&script.clips, pack.every.unwrap_or(NonZeroU32::MIN));
+        let kept_frames =
+            tools::kept_frames(clips, every).map_err(|it| Error::at("every", it.message))?;
+        let thinned = |(clip, kept): (&Clip, &Vec<usize>)| match every.get() {
+            1 => Ok(clip.settings().clone()),
+            _ => tools::thin(clip, kept),
         };
+        let kept: Vec<_> = clips.iter().zip(&kept_frames).map(thinned).collect::<Result<_>>()?;
 
         let fixed_grid = fixed_grid(pack, content, &spec)?;
-        let sources =
-            fixed_grid.map_or_else(|| in_order(&kept), |grid| (0..grid.cells()).collect());
-        let cell_of: HashMap<u32, u32> = sources.iter().copied().zip(0..).collect();
+        let shots = fixed_grid.map_or_else(|| in_order(&kept), |grid| (0..grid.cells()).collect());
+        let cell_of: HashMap<u32, u32> = shots.iter().copied().zip(0..).collect();
+        let is_reworked = every.get() > 1 || pack.retime.is_some() || pack.close_loop;
+        let has_all_frames = every.get() == 1 && script.shots.is_none();
+        let vectors = match own_motion(content) {
+            Some(own) if !pack.motion && has_all_frames && keeps_neighbors(&kept, &cell_of) => {
+                Some(Origin::Carried(own.clone()))
+            }
+            own => (pack.motion || own.is_some())
+                .then(|| Origin::Baked(runs(clips, &kept_frames, &cell_of))),
+        };
+
         for (keys, mut settings) in clip_keys(&mut spec).zip(kept) {
             settings.cells.iter_mut().for_each(|cell| *cell = cell_of[cell]);
-            match every {
-                Some(_) => restate(keys, settings),
-                None => keys.cells = Some(Cells(settings.cells)),
+            if pack.close_loop {
+                (keys.repeat, keys.plays) = (Some(settings.repeat), settings.plays);
+            }
+            if is_reworked {
+                restate(keys, settings);
+            } else {
+                keys.cells = Some(Cells(settings.cells));
             }
         }
         state_choices(&mut spec);
-        let layout = LayoutRequest { grid: fixed_grid.or(pack.layout.grid), ..pack.layout };
-        Ok(Self { sources, source_frames, spec, layout })
+        if vectors.is_some() {
+            spec.motion.sheet = motion_path(&pack.output).file_name().map(Into::into);
+            // The true strength is known only when the vectors are.
+            spec.motion.strength = Some(0.0);
+        }
+        let shot_frames = clips[0].settings().cells.len() as u64;
+        Ok(Self {
+            dense_frames: count_cells_of(clips.iter()),
+            stride: Stride::new(main_frames * u64::from(every.get()), shot_frames),
+            layout: LayoutRequest { grid: fixed_grid.or(pack.layout.grid), ..pack.layout },
+            script,
+            shots,
+            source_frames,
+            vectors,
+            spec,
+        })
     }
 
     /// States the sheet, on which the `window` of frames of `size` lies as in `layout`.
@@ -81,13 +119,31 @@ impl Plan {
 }
 
 /// The main clip, and then the named ones.
-fn clips_of(content: &Content) -> impl Iterator<Item = &Clip> {
+pub(super) fn clips_of(content: &Content) -> impl Iterator<Item = &Clip> {
     let named: Vec<_> = match content {
         Content::Flipbook(opened) => opened.flipbook.named_clips().collect(),
         Content::Sequence(opened) => opened.named_clips().collect(),
         Content::Scene(_) => Vec::new(),
     };
     content.main_clip().into_iter().chain(named.into_iter().map(|(_, clip)| clip))
+}
+
+fn count_cells_of<'a>(clips: impl Iterator<Item = &'a Clip>) -> u32 {
+    clips.flat_map(|clip| &clip.settings().cells).collect::<HashSet<_>>().len() as u32
+}
+
+fn own_motion(content: &Content) -> Option<&Motion> {
+    let Content::Flipbook(opened) = content else { return None };
+    opened.flipbook.motion()
+}
+
+/// Whether frames that play in turn and are neighbours on the sheet were so in the input, the same
+/// way round. If not, the input's vectors lead to other frames.
+fn keeps_neighbors(clips: &[ClipSettings], cell_of: &HashMap<u32, u32>) -> bool {
+    clips.iter().flat_map(|clip| clip.cells.array_windows()).all(|[one, next]| {
+        let step = cell_of[next].wrapping_sub(cell_of[one]);
+        cell_of[next].abs_diff(cell_of[one]) != 1 || step == next.wrapping_sub(*one)
+    })
 }
 
 /// The keys of the main clip, and then of the named ones.
@@ -121,6 +177,11 @@ fn fixed_grid(pack: &Pack, content: &Content, spec: &FlipbookSpec) -> Result<Opt
     };
     let Grid { columns, rows, .. } = opened.flipbook.sheet().grid();
     let grid = Grid::new(columns, rows);
+    if pack.retime.is_some() || pack.close_loop {
+        let flag = if pack.close_loop { "loop" } else { "retime" };
+        let cause = "this flipbook shows its cells' neighbours, so it can have no new frames";
+        return Err(Error::at(flag, format!("{cause}; or add --wrap cell")));
+    }
     if pack.layout.grid.is_some_and(|asked| asked != grid) {
         let cause = "this flipbook shows its cells' neighbours, so they must stay on";
         return Err(Error::at("layout", format!("{cause} a {grid} grid; or add --wrap cell")));
@@ -128,16 +189,18 @@ fn fixed_grid(pack: &Pack, content: &Content, spec: &FlipbookSpec) -> Result<Opt
     Ok(Some(grid))
 }
 
-/// Sets the keys that [`tools::respace`] changes.
+/// Sets the keys that change with the number of frames.
 pub(super) fn restate(keys: &mut ClipSpec, settings: ClipSettings) {
     let narrow = |frames: Vec<usize>| frames.into_iter().map(|frame| frame as u32).collect();
     let markers = settings.markers.into_iter().map(|(name, frames)| (name, narrow(frames)));
     keys.markers = keys.markers.is_some().then(|| markers.collect());
     keys.start = settings.start.map(|frame| frame as u32);
     keys.cells = Some(Cells(settings.cells));
-    if let Pace::Fps(rate) = settings.pace {
-        (keys.fps, keys.durations) = (Some(rate), None);
-    }
+    let millis = |time: &Time| (time.ticks() * 1000) as f64 / Time::TICKS_PER_SECOND as f64;
+    (keys.fps, keys.durations) = match settings.pace {
+        Pace::Fps(rate) => (Some(rate), None),
+        Pace::Durations(times) => (None, Some(times.iter().map(millis).collect())),
+    };
 }
 
 /// Leaves nothing to a guess or a default that a reader might not share.

@@ -5,11 +5,11 @@ use std::num::NonZeroU32;
 
 use kineo_core::{Clip, ClipSettings, Error, Pace, Rate, Result};
 
-/// The clips of one flipbook, the main one first, each with one frame in `every`.
+/// The frames that each clip of one flipbook keeps, the main one first: one in `every`.
 ///
 /// The main clip keeps frames 0, N, 2N and so on. Another keeps the cells that the main one does, so
 /// that the sheet shrinks as much; if those are too few, it keeps its own frames 0, N, 2N.
-pub fn thin(clips: &[Clip], every: NonZeroU32) -> Result<Vec<ClipSettings>> {
+pub fn kept_frames(clips: &[Clip], every: NonZeroU32) -> Result<Vec<Vec<usize>>> {
     let (every, count) = (every.get() as usize, clips[0].settings().cells.len());
     if every > count {
         return Err(Error::new(format!("{every} is more than the frames; give 1 to {count}")));
@@ -23,10 +23,15 @@ pub fn thin(clips: &[Clip], every: NonZeroU32) -> Result<Vec<ClipSettings>> {
         if index == 0 || kept.len() < (cells.len() / every).max(1) {
             kept = frames.step_by(every).collect();
         }
-        let standing_for = |frame| kept.partition_point(|&kept| kept <= frame).saturating_sub(1);
-        respace(clip, kept.iter().map(|&frame| cells[frame]).collect(), standing_for)
+        kept
     });
-    thinned.collect()
+    Ok(thinned.collect())
+}
+
+/// `clip` with only its `kept` frames, which ascend.
+pub fn thin(clip: &Clip, kept: &[usize]) -> Result<ClipSettings> {
+    let standing_for = |frame| kept.partition_point(|&kept| kept <= frame).saturating_sub(1);
+    respace(clip, kept.iter().map(|&frame| clip.settings().cells[frame]).collect(), standing_for)
 }
 
 /// `clip` on other `cells`, at the even rate that keeps the length of its cycle exactly.

@@ -1,0 +1,5 @@
+//! Known motions are recovered from generated frames.
+
+mod baking;
+mod drawn;
+mod tweens;
