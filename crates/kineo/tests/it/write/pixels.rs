@@ -129,3 +129,13 @@ fn a_still_and_raw_frames_keep_every_byte() {
     assert_eq!(stream, [images[0].bytes(), images[1].bytes()].concat());
     assert_eq!(report.bytes, stream.len() as u64);
 }
+
+#[test]
+fn a_sheet_of_many_bands_keeps_every_texel() {
+    let (folder, sheet) =
+        (crate::folder::Folder::new(), crate::folder::noise(Size::new(2040, 2040)));
+    let staged = kineo::write::Staged::file(&folder.path("large.png")).unwrap();
+    kineo::write::SheetFormat::Png.write(&sheet, &staged).unwrap();
+    staged.commit().unwrap();
+    assert!(image::open(folder.path("large.png")).unwrap().as_bytes() == sheet.bytes());
+}
