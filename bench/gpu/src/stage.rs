@@ -81,6 +81,5 @@ pub fn texture(size: Size, usage: wgpu::TextureUsages) -> wgpu::TextureDescripto
         format: FORMAT,
         usage,
         view_formats: &[],
-        texture_binding_view_dimension: None,
     }
 }

@@ -1,6 +1,7 @@
 //! The `kineo` command: it parses its arguments, calls the library, and prints.
 
 mod check;
+mod export;
 mod flipbook_flags;
 mod info;
 mod interrupt;
@@ -27,6 +28,7 @@ struct Cli {
 enum Command {
     Render(render::Arguments),
     Pack(pack::Arguments),
+    Export(export::Arguments),
     Info(info::Arguments),
     Check(check::Arguments),
 }
@@ -34,6 +36,7 @@ enum Command {
 const EXAMPLES: &str = "Examples:
   kineo render fire.png --grid 8x8 -o fire.gif
   kineo pack frames/ -o fire.png
+  kineo export fire.png --to godot -o game/fire/
   kineo info fire.png --json
   kineo check textures/";
 
@@ -45,6 +48,7 @@ fn main() -> ExitCode {
     match Cli::try_parse().map(|cli| cli.command) {
         Ok(Command::Render(arguments)) => exit_code(arguments.run()),
         Ok(Command::Pack(arguments)) => exit_code(arguments.run()),
+        Ok(Command::Export(arguments)) => exit_code(arguments.run()),
         Ok(Command::Info(arguments)) => arguments.run(),
         Ok(Command::Check(arguments)) => arguments.run(),
         // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use kineo_core::{Error, Result, Size};
+use kineo_core::{ColorSpace, Error, Image, Result};
 
 use crate::assets::{Project, Reference, Saved, shortened};
 use crate::bindings::Bindings;
+use crate::exported::{self, Exported};
 use crate::opened::{Opened, Sources};
 use crate::playing::{Images, Playing, Search, most_telling};
 use crate::shaderlab::{Pass, Shader};
@@ -14,8 +15,8 @@ use crate::shaderlab::{Pass, Shader};
 const SHADERS: [&str; 2] = ["shader", "shadergraph"];
 const IMAGES: [&str; 9] = ["png", "tga", "jpg", "jpeg", "psd", "tif", "tiff", "exr", "bmp"];
 
-/// Measures an image. This crate has no codecs.
-pub type SizeOf<'a> = &'a dyn Fn(&Path) -> Result<Size>;
+/// Decodes an image. This crate has no codecs.
+pub type ReadImage<'a> = &'a dyn Fn(&Path) -> Result<Image>;
 
 /// Whether `path` is named as a Unity material or shader.
 pub fn is_unity_file(path: &Path) -> bool {
@@ -42,13 +43,13 @@ impl Request<'_> {
     ///
     /// # Errors
     /// One with the key `set` is in [`Request::properties`]. Any other gives its cause and the way on.
-    pub fn open(&self, size_of: SizeOf) -> Result<Opened> {
+    pub fn open(&self, read_image: ReadImage) -> Result<Opened> {
         let unreadable = |cause| Error::new(format!("it can't be read: {cause}"));
         let file = self.path.canonicalize().map_err(unreadable)?;
         let project = Project::around(&file);
         let saved = is_named(self.path, "mat").then(|| Saved::read(&file, &project)).transpose();
         let saved = saved.map_err(|error| with_way_on(error, None))?;
-        self.play(&file, &project, saved.as_ref(), size_of).map_err(|error| {
+        self.play(&file, &project, saved.as_ref(), read_image).map_err(|error| {
             let texture = || main_texture(saved.as_ref()?, &project);
             with_way_on(error, self.sheet.map(Path::to_owned).or_else(texture))
         })
@@ -59,27 +60,48 @@ impl Request<'_> {
         file: &Path,
         project: &Project,
         saved: Option<&Saved>,
-        size_of: SizeOf,
+        read_image: ReadImage,
     ) -> Result<Opened> {
         let path = saved.map_or(Ok(file.to_owned()), |saved| shader_of(saved, project))?;
         let shader = read_shader(&path)?;
-        let space = project.color_space();
-        let bindings =
-            Bindings::new(&shader.properties, saved, self.properties, space.unwrap_or_default())?;
+        let exported_in = exported::color_space(&shader.properties, saved);
+        let space = project.color_space().or(exported_in);
+        let bind = |space| Bindings::new(&shader.properties, saved, self.properties, space);
+        let bindings = bind(space.unwrap_or_default())?;
         let disabled = saved.map_or(&[][..], |saved| &saved.disabled_passes);
         let is_drawn = |pass: &&Pass| {
             !disabled.iter().any(|mode| mode.eq_ignore_ascii_case(pass.state.tag("lightmode")))
                 && pass.state.arguments("colormask", &bindings.numbers) != ["0"]
         };
         let passes = shader.passes.iter().filter(is_drawn).collect();
-        let (playing, sheet) =
-            self.search(&Search { project, passes, bindings: &bindings, size_of })?;
-
+        let is_exported = exported_in.is_some();
+        let search = Search { project, passes, bindings: &bindings, read_image, is_exported };
         let mut files = vec![file.to_owned(), path.clone()];
         files.extend(saved.iter().flat_map(|saved| saved.parents.clone()));
-        let (project, keywords) = (Arc::new(project.unlisted()), bindings.keywords);
-        let sources = Sources { project, properties: shader.properties, keywords, playing };
-        Opened::new(sources, (shader.name, shortened(&path)), sheet, files, space)
+        let named = (shader.name.clone(), shortened(&path));
+        let evaluate = || {
+            let (playing, sheet) = self.search(&search)?;
+            let (properties, keywords) = (shader.properties.clone(), bindings.keywords.clone());
+            let sources =
+                Sources { project: Arc::new(project.unlisted()), properties, keywords, playing };
+            Opened::new(sources, named.clone(), sheet, files.clone(), space)
+        };
+        if !is_exported {
+            return evaluate();
+        }
+
+        let (written, images) = (bind(ColorSpace::Gamma)?, images_of(&search));
+        let exported = Exported { bindings: &written, images: &images, read_image };
+        let own = images.get(exported::SHEET).and_then(Option::as_deref).map(shortened);
+        let sheet = self.sheet.map(Path::to_owned).or(own);
+        let sheet =
+            sheet.ok_or_else(|| Error::new(format!("its sheet is missing; {SHEET_ADVICE}")))?;
+        let spec = exported.spec(&sheet, space.unwrap_or_default())?;
+        if exported.is_plain_loop() {
+            return Ok(evaluate()?.with_unseen_keys(&spec));
+        }
+        files.extend(images.values().flatten().cloned());
+        Ok(Opened::stated(&exported, spec, named, files))
     }
 
     /// The pass that plays, and its sheet.

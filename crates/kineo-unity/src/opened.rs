@@ -8,6 +8,7 @@ use kineo_core::{Clip, ClipSettings, Color, ColorSpace, Error, Interpolation, Pa
 
 use crate::assets::{Import, Project, WrapMode};
 use crate::blend::Blending;
+use crate::exported::{self, Exported};
 use crate::playing::{Playing, program_of};
 use crate::recover::Recovered;
 use crate::shaderlab::Property;
@@ -43,7 +44,11 @@ pub struct Opened {
     pub surprises: Vec<String>,
     /// What the shader does and Kineo doesn't, such as "discards some pixels".
     pub not_drawn: Vec<String>,
-    sources: Sources,
+    /// The shares of the width and height that are to be cut from the right and the bottom of its
+    /// images, since the padding there is more than a margin describes.
+    pub spare: [f64; 2],
+    /// `None` if the shader wasn't evaluated.
+    sources: Option<Sources>,
 }
 
 impl Opened {
@@ -89,20 +94,59 @@ impl Opened {
             files,
             surprises,
             not_drawn: not_drawn.collect(),
-            sources,
+            spare: [0.0; 2],
+            sources: Some(sources),
         })
+    }
+
+    /// A material of Kineo's own shader, as its properties state it.
+    pub(crate) fn stated(
+        exported: &Exported,
+        spec: FlipbookSpec,
+        (shader_name, shader): (String, PathBuf),
+        files: Vec<PathBuf>,
+    ) -> Self {
+        let import = Import::of(spec.cut.sheet.as_deref().unwrap_or(&shader));
+        Self {
+            spec,
+            alpha: import.alpha,
+            spreads_color: import.spreads_color,
+            shader,
+            shader_name,
+            texture: exported::SHEET.to_owned(),
+            files,
+            surprises: Vec::new(),
+            not_drawn: exported.not_drawn(),
+            spare: exported.spare(),
+            sources: None,
+        }
+    }
+
+    /// This, with the keys of `stated` that leave no trace in where a plain loop samples.
+    pub(crate) fn with_unseen_keys(mut self, stated: &FlipbookSpec) -> Self {
+        let (look, LookSpec { pivot, filter, wrap, interpolation, .. }) =
+            (&mut self.spec.look, stated.look.clone());
+        *look = LookSpec { pivot, filter, wrap: look.wrap.or(wrap), interpolation, ..*look };
+        // Evaluation times frames to a few digits, and 30000/1001 needs more.
+        if let (Some(found), Some(exact)) = (&mut self.spec.clip.fps, stated.clip.fps)
+            && (found.per_second() / exact.per_second() - 1.0).abs() < 1e-4
+        {
+            *found = exact;
+        }
+        self.spec.motion.clone_from(&stated.motion);
+        self
     }
 
     /// The property that sets the pace, if one does. This evaluates the shader for each property.
     pub fn speed(&self) -> Option<Speed> {
-        let Sources { project, properties, keywords, playing } = &self.sources;
+        let Sources { project, properties, keywords, playing } = self.sources.as_ref()?;
         let program = program_of(&playing.pass, keywords, project).ok()?;
         Speed::find(&program, &playing.uniforms, properties, &playing.recovered)
     }
 
     /// When its UVs become too coarse for a sheet of this size, if they grow without bound.
     pub fn drift(&self, sheet: Size) -> Option<Drift> {
-        let recovered = &self.sources.playing.recovered;
+        let recovered = &self.sources.as_ref()?.playing.recovered;
         Drift::of(recovered.growth, recovered.grows_in_half, sheet)
     }
 }
@@ -121,7 +165,7 @@ fn require_repeat(recovered: &Recovered, import: &Import) -> Result<()> {
     )))
 }
 
-fn clip_keys(settings: &ClipSettings) -> (CutSpec, ClipSpec) {
+pub(crate) fn clip_keys(settings: &ClipSettings) -> (CutSpec, ClipSpec) {
     let count = settings.cells.len() as u32;
     let is_counted = settings.cells.iter().copied().eq(0..count);
     let mut keys = ClipSpec {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use kineo_core::{Error, Result};
 
-use crate::SizeOf;
+use crate::ReadImage;
 use crate::assets::{Import, Project};
 use crate::bindings::Bindings;
 use crate::eval::{Texture, Uniforms};
@@ -15,6 +15,7 @@ use crate::shaderlab::Pass;
 
 /// The sides that a texture is taken to have if there is no image to measure.
 const NOMINAL_SIZE: [f64; 2] = [1024.0; 2];
+const VAST_SIDE: f64 = 1e9;
 /// Parts of the refusals that say little when another pass has one, the least telling first.
 const WEAK_REFUSALS: [&str; 2] = ["samples no texture", "don't change with time"];
 
@@ -38,7 +39,9 @@ pub(crate) struct Search<'a> {
     pub project: &'a Project,
     pub passes: Vec<&'a Pass>,
     pub bindings: &'a Bindings,
-    pub size_of: SizeOf<'a>,
+    pub read_image: ReadImage<'a>,
+    /// Whether the shader is Kineo's own.
+    pub is_exported: bool,
 }
 
 impl Search<'_> {
@@ -77,11 +80,16 @@ impl Search<'_> {
             Uniforms { numbers: self.bindings.numbers.clone(), textures: Vec::new() };
         for slot in &self.bindings.slots {
             let (image, name) = (images.get(&slot.name), format!("{}_TexelSize", slot.name));
-            // Measuring decodes the image, so it is left to the few shaders that ask.
-            if program.globals.contains_key(name.as_str()) {
+            if self.is_exported {
+                // Kineo's shader stays half a texel inside a cell, which is no part of its layout.
+                uniforms.numbers.insert(name, [0.0, 0.0, VAST_SIDE, VAST_SIDE]);
+            } else if program.globals.contains_key(name.as_str()) {
+                // Measuring decodes the image, so it is left to the few shaders that ask.
                 let measured = image.into_iter().flatten().next().map(|path| {
                     let unread = |error| Error::new(format!("{}: {error}", path.display()));
-                    (self.size_of)(path).map(|size| Import::of(path).size(size)).map_err(unread)
+                    (self.read_image)(path)
+                        .map(|it| Import::of(path).size(it.size()))
+                        .map_err(unread)
                 });
                 let [width, height] = measured.transpose()?.unwrap_or(NOMINAL_SIZE);
                 uniforms.numbers.insert(name, [width.recip(), height.recip(), width, height]);

@@ -91,7 +91,6 @@ impl Gpu {
                 format: formats[0],
                 usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
                 view_formats: &formats[1..],
-                texture_binding_view_dimension: dimension,
             });
             Ok(texture
                 .create_view(&wgpu::TextureViewDescriptor { dimension, ..Default::default() }))

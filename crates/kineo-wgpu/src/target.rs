@@ -28,7 +28,7 @@ impl Target {
         use TextureFormat::{Rg11b10Ufloat, Rgba16Float, Rgba32Float};
         match self.color {
             Rg11b10Ufloat | Rgba16Float | Rgba32Float => None,
-            format if format.has_srgb_suffix() => Some(ColorSpace::Linear),
+            format if format.is_srgb() => Some(ColorSpace::Linear),
             _ => Some(ColorSpace::Gamma),
         }
     }

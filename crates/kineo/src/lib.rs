@@ -14,9 +14,11 @@
 //!
 //! Data flows one way. [`read`] turns files into a [`Flipbook`] or a [`Scene`], [`record`] turns
 //! those into frames, and [`mod@write`] turns frames into files. A [`Render`] does the last two.
-//! A [`Pack`] turns frames into a sheet, with the algorithms in [`tools`].
+//! A [`Pack`] turns frames into a sheet, with the algorithms in [`tools`], and an [`Export`] ships
+//! a flipbook to an engine.
 
 pub mod check;
+mod export;
 mod failure;
 mod pack;
 pub mod read;
@@ -25,6 +27,7 @@ mod render;
 pub mod tools;
 pub mod write;
 
+pub use export::{Export, Exported, Slots, Target};
 pub use failure::Failure;
 pub use kineo_core::*;
 pub use kineo_cpu::CpuRenderer;

@@ -3,6 +3,7 @@
 mod bad_input;
 mod check;
 mod desk;
+mod export;
 mod info;
 mod interpolation;
 mod outputs;

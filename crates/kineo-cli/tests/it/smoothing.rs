@@ -174,7 +174,10 @@ fn a_persons_motion_sheet_and_a_step_past_the_frames_are_refused() {
 fn packing_again_without_vectors_drops_their_key_and_keeps_edits() {
     let desk = with_puff(drifting);
     desk.succeed("pack in.png --every 4 --motion -o out.png");
-    desk.write("out.kineo.toml", [b"tint = '#ff8000'\n".into(), desk.read("out.kineo.toml")].concat());
+    desk.write(
+        "out.kineo.toml",
+        [b"tint = '#ff8000'\n".into(), desk.read("out.kineo.toml")].concat(),
+    );
     desk.succeed("pack in.png --every 2 --motion -o out.png");
     desk.succeed("pack in.png --retime 10 -o out.png");
     assert_eq!(info(&desk, "out.png")["interpolation"], "none");

@@ -70,6 +70,10 @@ float4 kineo_sample(float2 uv, Texture2D name, SamplerState state) { return name
 #define UNITY_SAMPLE_TEX2D_LOD(name, uv, level) tex2D(name, uv)
 #define UNITY_SAMPLE_TEX2D_SAMPLER(name, other, uv) tex2D(name, uv)
 
+// The quad is taken to be so large that nothing changes from one pixel to the next.
+#define ddx(value) ((value) * 0)
+#define ddy(value) ((value) * 0)
+
 #define CBUFFER_START(name)
 #define CBUFFER_END
 #define UNITY_INSTANCING_BUFFER_START(name)

@@ -126,7 +126,7 @@ impl Project {
         let properties: Vec<_> = pairs.map(|(name, value)| (name.into(), value.into())).collect();
         let sheet = sheet.map(|sheet| self.path(sheet));
         Request { path: &self.path(name), sheet: sheet.as_deref(), properties: &properties }
-            .open(&|_| Ok(SIZE))
+            .open(&|_| Ok(Image::transparent(SIZE)))
     }
 
     #[track_caller]

@@ -5,7 +5,7 @@ use kineo_testing::assert_matches;
 use kineo_wgpu::{DepthDirection, PictureRenderer, SpriteRenderer, Target};
 use wgpu::TextureFormat::{Depth24Plus, Depth32Float, Rgba8Unorm, Rgba8UnormSrgb};
 
-use crate::device::{DEVICE, Pass, encoder};
+use crate::device::{DEVICE, Pass, QUEUE, encoder};
 use crate::scenes::*;
 
 /// Quads that cross and write depth.
@@ -18,7 +18,7 @@ fn crossing(color_space: ColorSpace) -> Scene {
 }
 
 fn sprite_renderer(target: Target) -> SpriteRenderer {
-    SpriteRenderer::new(&DEVICE, &DEVICE.queue(), target)
+    SpriteRenderer::new(&DEVICE, &QUEUE, target)
 }
 
 /// The sprites of each scene in turn, in one pass over the first one's background.
@@ -107,7 +107,7 @@ fn a_picture_fills_the_viewport_of_any_target_in_either_colour_space() {
         Target { depth: Some(Depth24Plus), samples: 4, ..Target::new(Rgba8UnormSrgb) },
     ];
     for target in targets {
-        let mut renderer = PictureRenderer::new(&DEVICE, &DEVICE.queue(), target);
+        let mut renderer = PictureRenderer::new(&DEVICE, &QUEUE, target);
         for &space in ColorSpace::ALL {
             let (scene, mut encoder) = (crossing(space), encoder());
             renderer.prepare(&mut encoder, &scene, Time::ZERO).unwrap();
@@ -127,7 +127,7 @@ fn a_picture_fills_the_viewport_of_any_target_in_either_colour_space() {
 fn a_translucent_picture_is_blended_over_the_target() {
     let view = View { background: Color([1.0, 0.0, 0.0, 0.2]), ..View::flat(Size::new(4, 4)) };
     let (target, mut encoder) = (Target::new(Rgba8Unorm), encoder());
-    let mut renderer = PictureRenderer::new(&DEVICE, &DEVICE.queue(), target);
+    let mut renderer = PictureRenderer::new(&DEVICE, &QUEUE, target);
     renderer.prepare(&mut encoder, &Scene::new(view).unwrap(), Time::ZERO).unwrap();
     let window = Pass { target, size: view.size, background: Color([0.0, 0.0, 1.0, 1.0]) };
     let drawn = window.run(encoder, |pass| renderer.draw(pass));

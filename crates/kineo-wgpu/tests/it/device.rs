@@ -9,6 +9,7 @@ use kineo_wgpu::{DepthDirection, HeadlessRenderer, Target};
 static SHARED: LazyLock<(wgpu::Device, wgpu::Queue)> =
     LazyLock::new(|| device_with(Default::default()));
 pub(crate) static DEVICE: LazyLock<&wgpu::Device> = LazyLock::new(|| &SHARED.0);
+pub(crate) static QUEUE: LazyLock<&wgpu::Queue> = LazyLock::new(|| &SHARED.1);
 
 pub(crate) fn device_with(required_limits: wgpu::Limits) -> (wgpu::Device, wgpu::Queue) {
     let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
@@ -41,7 +42,7 @@ pub(crate) fn read_back(
     encoder.map_buffer_on_submit(&buffer, wgpu::MapMode::Read, .., move |result| {
         sender.send(result).unwrap()
     });
-    DEVICE.queue().submit([encoder.finish()]);
+    QUEUE.submit([encoder.finish()]);
     DEVICE.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     receiver.recv().unwrap().unwrap();
     buffer.get_mapped_range(..).unwrap().to_vec()
@@ -65,7 +66,7 @@ impl Pass {
         let resolved = self.attachment(color, 1);
         let sampled = (samples > 1).then(|| self.attachment(color, samples));
         let depth = depth.map(|format| self.attachment(format, samples));
-        let space = if color.has_srgb_suffix() { ColorSpace::Linear } else { ColorSpace::Gamma };
+        let space = if color.is_srgb() { ColorSpace::Linear } else { ColorSpace::Gamma };
         let [r, g, b, a] = self.background.premultiplied(space).map(f64::from);
         let furthest = f32::from(depth_direction == DepthDirection::Standard);
         draw(&mut encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
@@ -104,7 +105,6 @@ impl Pass {
             format,
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
             view_formats: &[],
-            texture_binding_view_dimension: None,
         });
         texture.create_view(&Default::default())
     }

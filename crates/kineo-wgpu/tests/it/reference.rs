@@ -4,7 +4,7 @@ use kineo_core::*;
 use kineo_testing::{assert_matches, assert_matches_reference, random_scene};
 use kineo_wgpu::HeadlessRenderer;
 
-use crate::device::{DEVICE, headless};
+use crate::device::{DEVICE, QUEUE, headless};
 use crate::scenes::*;
 
 #[test]
@@ -20,7 +20,7 @@ fn many_random_scenes_match_the_reference() {
 
 #[test]
 fn random_scenes_match_on_a_device_that_blends_in_half_floats() {
-    let mut renderer = HeadlessRenderer::with_device(&DEVICE, &DEVICE.queue());
+    let mut renderer = HeadlessRenderer::with_device(&DEVICE, &QUEUE);
     assert_matches_reference("gpu-half", &mut renderer, 0..10);
 }
 
@@ -130,5 +130,5 @@ fn the_brightest_tints_can_be_covered() {
     let tints = [Color([Color::MAX_TINT; 4]), Color([0.9, 0.5, 0.1, 1.0])];
     change_sprites(&mut scene, |index, sprite| sprite.tint = tints[index % 2]);
     change_view(&mut scene, |view| view.color_space = ColorSpace::Linear);
-    assert_draws("bright", &mut HeadlessRenderer::with_device(&DEVICE, &DEVICE.queue()), &scene);
+    assert_draws("bright", &mut HeadlessRenderer::with_device(&DEVICE, &QUEUE), &scene);
 }

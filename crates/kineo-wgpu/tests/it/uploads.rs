@@ -3,7 +3,7 @@
 use kineo_core::*;
 use kineo_wgpu::{PictureRenderer, Prepared, Target};
 
-use crate::device::{DEVICE, encoder, headless};
+use crate::device::{DEVICE, QUEUE, encoder, headless};
 use crate::scenes::*;
 
 /// The one record of time, camera and fog.
@@ -12,7 +12,7 @@ const SMALL_UPLOAD: usize = size_of::<gpu::Globals>();
 /// A function that prepares frames with one renderer.
 fn preparer() -> impl FnMut(&Scene, Time) -> Prepared {
     let target = Target::new(wgpu::TextureFormat::Rgba8Unorm);
-    let mut renderer = PictureRenderer::new(&DEVICE, &DEVICE.queue(), target);
+    let mut renderer = PictureRenderer::new(&DEVICE, &QUEUE, target);
     move |scene, time| renderer.prepare(&mut encoder(), scene, time).unwrap()
 }
 

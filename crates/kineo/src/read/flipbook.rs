@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use kineo_core::file::{Cells, ClipSpec, FlipbookSpec, MotionSpec};
-use kineo_core::{Error, Motion, Result, Sheet};
+use kineo_core::{Error, Image, Motion, Result, Sheet, Size};
 use kineo_unity::SheetAlpha;
 
 use super::source::Source;
@@ -17,9 +17,35 @@ use crate::Failure;
 #[derive(Default)]
 pub(super) struct Shelf {
     pub files: Vec<PathBuf>,
-    sheets: HashMap<(PathBuf, SheetAlpha), Vec<Arc<Sheet>>>,
+    sheets: HashMap<(PathBuf, Preparation), Vec<Arc<Sheet>>>,
     /// By the image, the address of the sheet that it moves, and the strength's bits.
     motions: HashMap<(PathBuf, usize, Option<u32>), Motion>,
+}
+
+/// What a Unity material does to an image before it is cut.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+struct Preparation {
+    alpha: SheetAlpha,
+    /// The bits of [`UnityMaterial::spare`](super::UnityMaterial::spare).
+    spare: [u64; 2],
+}
+
+impl Preparation {
+    fn of(source: &Source) -> Self {
+        let unity = source.unity.as_ref();
+        unity.map_or_default(|unity| Self {
+            alpha: unity.alpha,
+            spare: unity.spare.map(f64::to_bits),
+        })
+    }
+
+    fn cropped(self, image: Image) -> Image {
+        let kept =
+            |side: u32, spare| (f64::from(side) * (1.0 - f64::from_bits(spare))).round() as u32;
+        let Size { width, height } = image.size();
+        let size = Size::new(kept(width, self.spare[0]).max(1), kept(height, self.spare[1]).max(1));
+        if size == image.size() { image } else { image.crop([0, 0], size) }
+    }
 }
 
 impl Shelf {
@@ -59,7 +85,7 @@ impl Shelf {
             candidates = options.keys.cut.frames.is_none().then(|| sheet.grid().columns);
             spec = stated.overlaid(&keys);
         }
-        let motion = self.motion(&spec.motion, &sheet).map_err(or_doubt)?;
+        let motion = self.motion(&spec.motion, &sheet, source).map_err(or_doubt)?;
         let flipbook = spec.build_with(sheet, motion).map_err(or_doubt)?;
         let played = flipbook.main_clip().settings().cells.len() as u32;
         let empty_cells =
@@ -68,13 +94,19 @@ impl Shelf {
     }
 
     /// The vectors that `spec` names, cut as `colors` is.
-    fn motion(&mut self, spec: &MotionSpec, colors: &Arc<Sheet>) -> Result<Option<Motion>> {
+    fn motion(
+        &mut self,
+        spec: &MotionSpec,
+        colors: &Arc<Sheet>,
+        source: &Source,
+    ) -> Result<Option<Motion>> {
         let Some(path) = spec.sheet_path()? else { return Ok(None) };
         self.files.push(path.to_owned());
         let key = (path.to_owned(), Arc::as_ptr(colors).addr(), spec.strength.map(f32::to_bits));
         if !self.motions.contains_key(&key) {
             let vectors = read_image(path).map_err(|error| named(error, path).within("motion"))?;
-            self.motions.insert(key.clone(), spec.build(vectors, colors)?);
+            self.motions
+                .insert(key.clone(), spec.build(Preparation::of(source).cropped(vectors), colors)?);
         }
         Ok(self.motions.get(&key).cloned())
     }
@@ -87,14 +119,14 @@ impl Shelf {
     ) -> Result<(Arc<Sheet>, Option<GridChoice>)> {
         let path = spec.sheet_path()?.to_owned();
         self.files.push(path.clone());
-        let alpha = source.unity.as_ref().map(|unity| unity.alpha).unwrap_or_default();
-        let key = (path.canonicalize().unwrap_or(path.clone()), alpha);
+        let preparation = Preparation::of(source);
+        let key = (path.canonicalize().unwrap_or(path.clone()), preparation);
         let cuts = self.sheets.entry(key).or_default();
         let image = match cuts.first() {
             Some(sheet) => Cow::Borrowed(sheet.image()),
             None => {
                 let image = read_image(&path).map_err(|error| of_sheet(error, &path, source))?;
-                Cow::Owned(alpha.applied_to(image))
+                Cow::Owned(preparation.cropped(preparation.alpha.applied_to(image)))
             }
         };
         let guessed = source.is_bare.then(|| guess::fill_in(spec, &path, &image)).flatten();

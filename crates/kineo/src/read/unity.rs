@@ -12,7 +12,7 @@ use crate::Failure;
 pub(super) fn open(path: &Path, options: &Options) -> Result<Source, Failure> {
     let sheet = options.keys.cut.sheet.as_deref();
     let request = Request { path, sheet, properties: &options.properties };
-    let opened = request.open(&|image| Ok(read_image(image)?.size())).map_err(|error| {
+    let opened = request.open(&read_image).map_err(|error| {
         if error.key.is_empty() {
             Failure::in_file(path, error)
         } else {

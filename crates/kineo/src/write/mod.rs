@@ -45,7 +45,7 @@ pub use frames::{Animation, Frames};
 pub use matte::MATTE;
 pub(crate) use numbered::is_sealed;
 pub use sheet::SheetFormat;
-pub(crate) use sheet::is_packed_sheet;
+pub(crate) use sheet::{encode_sheet, is_packed_sheet};
 pub use staging::Staged;
 pub use timing::{Plays, Timing};
 pub(crate) use video::cannot_start_ffmpeg;

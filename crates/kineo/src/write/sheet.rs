@@ -78,6 +78,13 @@ pub(crate) fn is_packed_sheet(path: &Path) -> bool {
     read.is_ok() && head.windows(MARK.len()).any(|window| window == MARK)
 }
 
+/// `sheet` as a PNG.
+pub(crate) fn encode_sheet(sheet: &Image) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    write_png(sheet, &mut bytes).expect("memory takes any write");
+    bytes
+}
+
 /// Compresses bands of rows on all cores into one zlib stream (RFC 1950), as `pigz` does.
 fn write_png(sheet: &Image, file: &mut impl Write) -> io::Result<()> {
     const ZLIB_HEADER: [u8; 2] = [0x78, 0x5e];
@@ -123,6 +130,7 @@ impl Band {
         // The first row is predicted from the one above, which is filtered too and then skipped.
         let top = rows.start.saturating_sub(1);
         let size = Size::new(sheet.size().width, rows.end - top);
+        filtered.clear();
         png::filter(sheet, Region { origin: [0, top], size }, channels, filtered);
         let filtered =
             &filtered[filtered.len() / size.height as usize * (rows.start - top) as usize..];

@@ -2,6 +2,7 @@
 
 mod bare_images;
 mod conformance;
+mod export;
 mod flipbook_files;
 mod folder;
 mod images;
