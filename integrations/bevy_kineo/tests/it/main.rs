@@ -1,0 +1,7 @@
+//! The real plugin, drawn with no window and read back.
+
+mod batches;
+mod control;
+mod files;
+mod game;
+mod pictures;
