@@ -23,15 +23,10 @@ const VARIANTS: &[Variant] = &[
     Variant { name: "Trilinear", change: |it| it.material.filter = Filter::Trilinear },
     Variant { name: "Tiled 2×2", change: |it| it.material.tiling = [2.0; 2] },
     Variant { name: "Depth write", change: |it| it.material.depth_write = true },
-    Variant { name: "Slanted, in perspective and fog", change: |it| slant(&mut it.view) },
+    Variant { name: "Slanted, in perspective and fog", change: |it| workload::slant(&mut it.view) },
     Variant { name: "Cross-fade", change: |it| it.interpolation = Interpolation::Crossfade },
     Variant { name: "Motion", change: |it| it.interpolation = Interpolation::Motion },
 ];
-
-fn slant(view: &mut View) {
-    view.camera = Camera { position: [0.0, -300.0, 1000.0], far: 5000.0, ..Camera::default() };
-    view.fog = Some(Fog { mode: FogMode::Exp2 { density: 0.0006 }, color: view.background });
-}
 
 /// Vectors at half the sheet's size that swirl each cell by up to 4% of its side.
 fn swirls(sheet: &Sheet) -> Result<Motion> {

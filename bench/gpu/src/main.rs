@@ -18,18 +18,24 @@ const WORKLOADS: [(usize, f32); 3] = [(2_000, 128.0), (100_000, 8.0), (1_000_000
 /// Times Kineo's GPU renderer beside plain instanced quads at 1080p.
 #[derive(Parser)]
 struct Arguments {
+    #[command(flatten)]
+    sheet: workload::SheetFlags,
     /// Frames to time
-    #[arg(long, default_value_t = 101, value_parser = clap::value_parser!(u64).range(1..))]
+    #[arg(long, default_value_t = 31, value_parser = clap::value_parser!(u64).range(1..))]
     frames: u64,
 }
 
 fn main() -> Result<(), Box<dyn Error>> {
-    let (frames, stage) = (Arguments::parse().frames, Stage::new()?);
+    let (Arguments { sheet, frames }, stage) = (Arguments::parse(), Stage::new()?);
     let adapter = stage.device.adapter_info();
     println!("{}, {}, {}; median ms a frame", adapter.name, adapter.backend, adapter.driver_info);
-    let sheet = workload::generated_sheet();
-    for (title, sheet) in [("35% of texels visible", &sheet), ("All visible", &veiled(&sheet)?)] {
-        println!("\n| {title} | Plain quads | Kineo | Ratio | Mean difference, of 255 |");
+    if adapter.device_type == kineo_wgpu::wgpu::DeviceType::Cpu {
+        println!("This is a software rasteriser, so there is no GPU to time.");
+        return Ok(());
+    }
+    let (sheet, description) = sheet.open()?;
+    for (title, sheet) in [(description.as_str(), &sheet), ("All visible", &veiled(&sheet)?)] {
+        println!("\n| {title} | Plain quads | Kineo | Ratio | Agreement |");
         println!("|---|---|---|---|---|");
         for (count, pixels) in WORKLOADS {
             let scene =
@@ -52,18 +58,16 @@ fn main() -> Result<(), Box<dyn Error>> {
 
 /// A row of the table, from the peer's time on.
 fn compare(stage: &Stage, scene: &Scene, frames: u64) -> String {
-    let (quads, mut renderer) = (Quads::new(&stage.device, scene), renderer(stage));
+    let (quads, mut renderer) = (Quads::new(stage, scene), renderer(stage));
     let mut theirs = |time| quads.frame(stage, time);
     let mut ours = |time| draw(stage, &mut renderer, scene, time);
-    let [their_time, our_time] = workload::median_millis(frames, [&mut theirs, &mut ours]);
+    let times = workload::median_millis(frames, [&mut theirs, &mut ours]);
 
     let time = Time::from_millis(2345);
     theirs(time);
     let expected = stage.picture();
     ours(time);
-    let differences = expected.iter().zip(stage.picture()).map(|(a, b)| f64::from(a.abs_diff(b)));
-    let error = differences.sum::<f64>() / expected.len() as f64;
-    format!("{their_time:.2} | {our_time:.2} | {:.2}× | {error:.2}", their_time / our_time)
+    workload::compared(times, [&expected, &stage.picture()])
 }
 
 fn renderer(stage: &Stage) -> SpriteRenderer {

@@ -16,7 +16,8 @@ pub struct Quads {
 
 impl Quads {
     /// The sprites of a flat scene with one flipbook, which loops over all its cells.
-    pub fn new(device: &wgpu::Device, scene: &Scene) -> Self {
+    pub fn new(stage: &Stage, scene: &Scene) -> Self {
+        let device = &stage.device;
         let (pipeline, flipbook) = (pipeline(device), &scene.flipbooks()[0]);
         let records = scene.sprites().iter().zip(scene.instances()).map(|(sprite, instance)| {
             let ([x, y, _], right, up) = (instance.position, instance.right, instance.up);
@@ -34,7 +35,7 @@ impl Quads {
             buffer(bytemuck::cast_slice(&records.collect::<Vec<_>>()), wgpu::BufferUsages::VERTEX);
         let globals = buffer(&[0; 32], wgpu::BufferUsages::UNIFORM | wgpu::BufferUsages::COPY_DST);
 
-        let (sheet, filter) = (mipmapped(device, flipbook.sheet()), wgpu::FilterMode::Linear);
+        let (sheet, filter) = (mipmapped(stage, flipbook.sheet()), wgpu::FilterMode::Linear);
         let sampler = wgpu::SamplerDescriptor {
             mag_filter: filter,
             min_filter: filter,
@@ -104,7 +105,7 @@ fn pipeline(device: &wgpu::Device) -> wgpu::RenderPipeline {
 }
 
 /// The whole sheet, premultiplied, with mips across its cells.
-fn mipmapped(device: &wgpu::Device, sheet: &Sheet) -> wgpu::TextureView {
+fn mipmapped(Stage { device, queue, .. }: &Stage, sheet: &Sheet) -> wgpu::TextureView {
     let whole = Sheet::new(sheet.image().clone(), Grid::new(1, 1)).expect("one cell fits");
     let texels: Vec<u8> =
         whole.mips(0, ColorSpace::Gamma).flat_map(|level| level.into_bytes()).collect();
@@ -112,7 +113,6 @@ fn mipmapped(device: &wgpu::Device, sheet: &Sheet) -> wgpu::TextureView {
         mip_level_count: whole.mip_levels(),
         ..crate::stage::texture(whole.cell_size(), wgpu::TextureUsages::TEXTURE_BINDING)
     };
-    let texture =
-        device.create_texture_with_data(&device.queue(), &descriptor, Default::default(), &texels);
+    let texture = device.create_texture_with_data(queue, &descriptor, Default::default(), &texels);
     texture.create_view(&Default::default())
 }

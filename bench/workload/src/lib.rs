@@ -1,5 +1,6 @@
 //! The scenes that Kineo and its peers draw in the benchmarks, and how a frame is timed.
 
+use std::path::PathBuf;
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -70,4 +71,52 @@ pub fn median_millis<const N: usize>(
         times.sort_by(f64::total_cmp);
         times[times.len() / 2]
     })
+}
+
+/// The flags that pick a benchmark's sheet.
+#[derive(clap::Args)]
+pub struct SheetFlags {
+    /// A PNG to draw in place of the generated sheet
+    #[arg(long, requires = "grid")]
+    sheet: Option<PathBuf>,
+    /// Its COLUMNSxROWS
+    #[arg(long)]
+    grid: Option<Grid>,
+}
+
+impl SheetFlags {
+    /// The sheet, and what it is in words.
+    pub fn open(self) -> std::result::Result<(Sheet, String), Box<dyn std::error::Error>> {
+        let sheet = match self.sheet.zip(self.grid) {
+            Some((path, grid)) => {
+                let image = image::open(path)?.into_rgba8();
+                Sheet::new(
+                    Image::new(Size::new(image.width(), image.height()), image.into_raw())?,
+                    grid,
+                )?
+            }
+            None => generated_sheet(),
+        };
+        let (size, texels) = (sheet.image().size(), sheet.image().pixels());
+        let visible = texels.iter().filter(|texel| texel[3] > 0).count() * 100 / texels.len();
+        Ok((sheet, format!("{size} sheet, {visible}% visible")))
+    }
+}
+
+/// Puts the camera at a slant to the sprites, in perspective, with fog.
+pub fn slant(view: &mut View) {
+    view.camera = Camera { position: [0.0, -300.0, 1000.0], far: 5000.0, ..Camera::default() };
+    view.fog = Some(Fog { mode: FogMode::Exp2 { density: 0.0006 }, color: view.background });
+}
+
+/// The cells of a table's row for the times of a peer and of Kineo, and the RGBA that each drew.
+///
+/// # Panics
+/// Unless their colours agree to 35 dB, since the work would then not be the same.
+pub fn compared([theirs, ours]: [f64; 2], pictures: [&[u8]; 2]) -> String {
+    let channels = pictures[0].iter().zip(pictures[1]).enumerate().filter(|(at, _)| at % 4 != 3);
+    let error: f64 = channels.map(|(_, (&a, &b))| f64::from(a.abs_diff(b)).powi(2)).sum();
+    let decibels = 10.0 * (255.0 * 255.0 * 0.75 * pictures[0].len() as f64 / error).log10();
+    assert!(decibels >= 35.0, "the peer drew another picture: {decibels:.1} dB");
+    format!("{theirs:.2} | {ours:.2} | {:.1}× | {decibels:.1} dB", theirs / ours)
 }
