@@ -6,6 +6,7 @@ mod flipbook_flags;
 mod info;
 mod interrupt;
 mod pack;
+mod play;
 mod print;
 mod progress;
 mod render;
@@ -26,6 +27,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Play(play::Arguments),
     Render(render::Arguments),
     Pack(pack::Arguments),
     Export(export::Arguments),
@@ -34,6 +36,7 @@ enum Command {
 }
 
 const EXAMPLES: &str = "Examples:
+  kineo play fire.png
   kineo render fire.png --grid 8x8 -o fire.gif
   kineo pack frames/ -o fire.png
   kineo export fire.png --to godot -o game/fire/
@@ -46,6 +49,7 @@ const USAGE: u8 = 2;
 fn main() -> ExitCode {
     quiet_mesa();
     match Cli::try_parse().map(|cli| cli.command) {
+        Ok(Command::Play(arguments)) => arguments.run(),
         Ok(Command::Render(arguments)) => exit_code(arguments.run()),
         Ok(Command::Pack(arguments)) => exit_code(arguments.run()),
         Ok(Command::Export(arguments)) => exit_code(arguments.run()),

@@ -259,7 +259,7 @@ impl Clip {
 
     /// The age at which the last frame has had its share; `None` if it never ends.
     pub fn end(&self) -> Option<Time> {
-        self.steps.map(|steps| self.unit_rate.time_of(self.units_before(steps)))
+        self.steps.map(|steps| self.time_of_step(steps))
     }
 
     /// What shows at `age`, or `None` before a `once` clip begins.
@@ -304,6 +304,16 @@ impl Clip {
                 .filter(move |(_, frames)| frames.contains(&frame))
                 .map(|(name, _)| name.as_str())
         })
+    }
+
+    /// How many steps have begun and ended by `age`. It stops at the one that is held.
+    pub fn step_at(&self, age: Time) -> u64 {
+        self.steps_before(age + Time::from_ticks(1)).saturating_sub(1)
+    }
+
+    /// The age at which step number `step` begins.
+    pub fn time_of_step(&self, step: u64) -> Time {
+        self.unit_rate.time_of(self.units_before(step))
     }
 
     /// The units that pass before step number `step` begins.

@@ -107,7 +107,8 @@ impl Flipbook {
         &self.clips
     }
 
-    pub(crate) fn clip_index(&self, name: Option<&str>) -> Result<usize> {
+    /// The place in [`Flipbook::clips`] of the clip called `name`, or of the main one for `None`.
+    pub fn clip_index(&self, name: Option<&str>) -> Result<usize> {
         let Some(name) = name else { return Ok(0) };
         let found = self.names.iter().position(|known| known == name);
         found.map(|index| index + 1).ok_or_else(|| no_such_clip(name, &self.names))

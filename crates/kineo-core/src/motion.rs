@@ -35,15 +35,20 @@ impl Motion {
 
     /// Cuts `vectors` as `colors` is cut, scaled to its own size. Its alpha means nothing.
     pub fn new(mut vectors: Image, colors: &Sheet, strength: f32) -> Result<Self> {
+        vectors.pixels_mut().iter_mut().for_each(|texel| texel[3] = 255);
+        let sheet = colors.cut_alike(vectors).map_err(|error| error.within("sheet"))?;
+        Self { sheet: Arc::new(sheet), strength }.with_strength(strength)
+    }
+
+    /// The same vectors at another strength.
+    pub fn with_strength(&self, strength: f32) -> Result<Self> {
         let most = Self::MAX_STRENGTH;
         ensure!(
             strength.abs() <= most,
             "strength",
             "{strength} is out of range; give the longest vector in cells, such as 0.08, up to {most}"
         );
-        vectors.pixels_mut().iter_mut().for_each(|texel| texel[3] = 255);
-        let sheet = colors.cut_alike(vectors).map_err(|error| error.within("sheet"))?;
-        Ok(Self { sheet: Arc::new(sheet), strength })
+        Ok(Self { sheet: Arc::clone(&self.sheet), strength })
     }
 
     /// The vectors. It is opaque, so its mips in [`ColorSpace::Gamma`](crate::ColorSpace) are plain means.

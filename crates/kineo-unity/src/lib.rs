@@ -19,6 +19,7 @@ mod open;
 mod opened;
 mod playing;
 mod recover;
+mod setting;
 mod shaderlab;
 mod speed;
 
@@ -26,4 +27,5 @@ pub use blend::SheetAlpha;
 pub use drift::Drift;
 pub use open::{ReadImage, Request, is_unity_file};
 pub use opened::Opened;
+pub use setting::{Setting, SettingKind};
 pub use speed::Speed;

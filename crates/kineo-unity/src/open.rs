@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use kineo_core::{ColorSpace, Error, Image, Result};
 
+use crate::Setting;
 use crate::assets::{Project, Reference, Saved, shortened};
 use crate::bindings::Bindings;
 use crate::exported::{self, Exported};
@@ -86,11 +87,13 @@ impl Request<'_> {
                 Sources { project: Arc::new(project.unlisted()), properties, keywords, playing };
             Opened::new(sources, named.clone(), sheet, files.clone(), space)
         };
+        let written = bind(ColorSpace::Gamma)?;
+        let settings = Setting::all(&shader.properties, &written);
         if !is_exported {
-            return evaluate();
+            return Ok(evaluate()?.with_settings(settings));
         }
 
-        let (written, images) = (bind(ColorSpace::Gamma)?, images_of(&search));
+        let images = images_of(&search);
         let exported = Exported { bindings: &written, images: &images, read_image };
         let own = images.get(exported::SHEET).and_then(Option::as_deref).map(shortened);
         let sheet = self.sheet.map(Path::to_owned).or(own);
@@ -98,10 +101,10 @@ impl Request<'_> {
             sheet.ok_or_else(|| Error::new(format!("its sheet is missing; {SHEET_ADVICE}")))?;
         let spec = exported.spec(&sheet, space.unwrap_or_default())?;
         if exported.is_plain_loop() {
-            return Ok(evaluate()?.with_unseen_keys(&spec));
+            return Ok(evaluate()?.with_unseen_keys(&spec).with_settings(settings));
         }
         files.extend(images.values().flatten().cloned());
-        Ok(Opened::stated(&exported, spec, named, files))
+        Ok(Opened::stated(&exported, spec, named, files).with_settings(settings))
     }
 
     /// The pass that plays, and its sheet.

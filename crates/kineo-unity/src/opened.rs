@@ -12,7 +12,7 @@ use crate::exported::{self, Exported};
 use crate::playing::{Playing, program_of};
 use crate::recover::Recovered;
 use crate::shaderlab::Property;
-use crate::{Drift, SheetAlpha, Speed, explain};
+use crate::{Drift, Setting, SheetAlpha, Speed, explain};
 
 /// What it takes to evaluate the pass again.
 #[derive(Clone, Debug)]
@@ -44,6 +44,8 @@ pub struct Opened {
     pub surprises: Vec<String>,
     /// What the shader does and Kineo doesn't, such as "discards some pixels".
     pub not_drawn: Vec<String>,
+    /// The shader's properties, with the material's values.
+    pub settings: Vec<Setting>,
     /// The shares of the width and height that are to be cut from the right and the bottom of its
     /// images, since the padding there is more than a margin describes.
     pub spare: [f64; 2],
@@ -94,6 +96,7 @@ impl Opened {
             files,
             surprises,
             not_drawn: not_drawn.collect(),
+            settings: Vec::new(),
             spare: [0.0; 2],
             sources: Some(sources),
         })
@@ -117,9 +120,14 @@ impl Opened {
             files,
             surprises: Vec::new(),
             not_drawn: exported.not_drawn(),
+            settings: Vec::new(),
             spare: exported.spare(),
             sources: None,
         }
+    }
+
+    pub(crate) fn with_settings(self, settings: Vec<Setting>) -> Self {
+        Self { settings, ..self }
     }
 
     /// This, with the keys of `stated` that leave no trace in where a plain loop samples.

@@ -16,6 +16,7 @@
 //! ```
 
 mod batches;
+mod bins;
 mod device;
 mod headless;
 mod picture;

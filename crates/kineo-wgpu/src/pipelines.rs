@@ -26,7 +26,14 @@ pub(crate) struct Stage {
 }
 
 impl Stage {
-    fn new(gpu: &Gpu, text: &str, visibility: ShaderStages, types: &[BindingType]) -> Self {
+    /// Its bind group follows that of `first`, if there is one.
+    pub(crate) fn new(
+        gpu: &Gpu,
+        text: &str,
+        visibility: ShaderStages,
+        types: &[BindingType],
+        first: Option<&Self>,
+    ) -> Self {
         let label = Some("kineo sprites");
         let entry =
             |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
@@ -35,10 +42,31 @@ impl Stage {
         let bindings = gpu.device.create_bind_group_layout(&descriptor);
         let layout = gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             label,
-            bind_group_layouts: &[Some(&bindings)],
+            bind_group_layouts: &Vec::from_iter(
+                first.map(|it| &it.bindings).into_iter().chain([&bindings]).map(Some),
+            ),
             immediate_size: 0,
         });
         Self { module: gpu.shader("kineo sprites", text), bindings, layout }
+    }
+
+    pub(crate) fn compute(
+        &self,
+        gpu: &Gpu,
+        entry: &str,
+        constants: &[(&str, f64)],
+    ) -> wgpu::ComputePipeline {
+        // No shader reads workgroup memory that it hasn't written.
+        let options =
+            wgpu::PipelineCompilationOptions { constants, zero_initialize_workgroup_memory: false };
+        gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.layout),
+            module: &self.module,
+            entry_point: Some(entry),
+            compilation_options: options,
+            cache: None,
+        })
     }
 }
 
@@ -65,37 +93,27 @@ impl Shaders {
         let place = [uniform, read, read, write, read, read, read, read];
         let draw = [uniform, read, read, read, atlas, sampler, atlas];
         Self {
-            place: Stage::new(gpu, &gpu::place_shader(), ShaderStages::COMPUTE, &place),
-            draw: Stage::new(gpu, &gpu::draw_shader(), ShaderStages::VERTEX_FRAGMENT, &draw),
+            place: Stage::new(gpu, &gpu::place_shader(), ShaderStages::COMPUTE, &place, None),
+            draw: Stage::new(
+                gpu,
+                &gpu::draw_shader(),
+                ShaderStages::VERTEX_FRAGMENT | ShaderStages::COMPUTE,
+                &draw,
+                None,
+            ),
             compiled: HashMap::new(),
         }
     }
 
     pub(crate) fn pipelines(&mut self, gpu: &Gpu, variant: Variant, target: Target) -> Pipelines {
+        let placing = [("PLAIN", variant.plain.into()), ("TRIMS", (target.samples == 1).into())];
         let pipelines = self.compiled.entry((variant, target)).or_insert_with(|| Pipelines {
-            place: place_pipeline(gpu, &self.place, variant, target),
+            place: self.place.compute(gpu, "place_sprites", &placing),
             color: color_pipeline(gpu, &self.draw, variant, target),
             depth: variant.writes_depth.then(|| depth_pipeline(gpu, &self.draw, target)),
         });
         pipelines.clone()
     }
-}
-
-fn place_pipeline(
-    gpu: &Gpu,
-    stage: &Stage,
-    variant: Variant,
-    target: Target,
-) -> wgpu::ComputePipeline {
-    let constants = &[("PLAIN", variant.plain.into()), ("TRIMS", (target.samples == 1).into())];
-    gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label: Some("kineo place"),
-        layout: Some(&stage.layout),
-        module: &stage.module,
-        entry_point: Some("place_sprites"),
-        compilation_options: wgpu::PipelineCompilationOptions { constants, ..Default::default() },
-        cache: None,
-    })
 }
 
 fn color_pipeline(

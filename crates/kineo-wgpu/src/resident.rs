@@ -1,7 +1,7 @@
 //! A scene's copy on the GPU. Each part is uploaded only when what it is made from changes.
 
 use bytemuck::Pod;
-use kineo_core::draw::{self, Instance, Viewpoint};
+use kineo_core::draw::{Instance, Sorter, Viewpoint};
 use kineo_core::gpu::{self, AtlasLayout, AtlasLimits, Globals, Look, SheetSet, Tables};
 use kineo_core::{ColorSpace, Result, Scene, Size};
 use wgpu::{BindingResource, BufferUsages, TextureFormat};
@@ -76,6 +76,9 @@ pub(crate) struct Resident {
     order: Storage,
     placed: Storage,
     look_records: Vec<Look>,
+    /// Apart from the instances, so that a sort reads an eighth as much.
+    positions: Vec<[f32; 3]>,
+    sorter: Sorter,
     pub needs: Needs,
     pub batches: Vec<Batch>,
 }
@@ -106,6 +109,8 @@ impl Resident {
             order: Storage::new(gpu, "sprites' indices"),
             placed: Storage::new(gpu, "sprites' quads"),
             look_records: Vec::new(),
+            positions: Vec::new(),
+            sorter: Sorter::default(),
             needs: Needs::default(),
             batches: Vec::new(),
         })
@@ -179,6 +184,8 @@ impl Resident {
         if count as u64 > most {
             return Err(refusal(format!("{count} sprites are past the GPU's limit of {most}")));
         }
+        self.positions.clear();
+        self.positions.extend(scene.instances().iter().map(|instance| instance.position));
         self.needs = Needs::of(scene, &self.look_records);
         self.placed.reserve(&self.gpu, count * gpu::PLACED_SIZE)?;
         self.instances.upload(&self.gpu, scene.instances())
@@ -191,13 +198,13 @@ impl Resident {
     }
 
     fn upload_order(&mut self, scene: &Scene, viewpoint: &Viewpoint) -> Result<usize> {
-        let order = draw::back_to_front(scene.instances(), viewpoint);
+        let order = self.sorter.sort(self.positions.iter().map(|&it| viewpoint.remoteness(it)));
         self.batches = if self.needs.writes_depth {
-            batches::split(scene, &order, viewpoint)
+            batches::split(scene, order, viewpoint)
         } else {
             vec![Batch { sprites: 0..order.len() as u32, writes_depth: false }]
         };
-        self.order.upload(&self.gpu, &order)
+        self.order.upload(&self.gpu, order)
     }
 }
 

@@ -3,17 +3,18 @@
 use std::ops::Range;
 
 use kineo_core::draw::Viewpoint;
-use kineo_core::gpu::{self, Globals};
+use kineo_core::gpu::{self, Globals, QUADS_PER_DRAW};
 use kineo_core::{Result, Scene, Time};
 
 use crate::Target;
+use crate::bins::{Bins, Shape};
 use crate::device::Gpu;
 use crate::pipelines::{Pipelines, Shaders};
 use crate::resident::Resident;
 use crate::variant::Variant;
 
-/// The quads in the index buffer, which is drawn again for each so many. Its indices fit 16 bits.
-const QUADS_PER_DRAW: u32 = 8192;
+/// With fewer sprites than this, the rasteriser is done before tiles could be laid over the target.
+const CROWD: usize = 50_000;
 
 /// What a frame cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -52,6 +53,7 @@ pub struct Prepared {
 pub struct SpriteRenderer {
     gpu: Gpu,
     target: Target,
+    crowd: usize,
     /// `None` before the first frame, and after an error.
     frame: Option<Frame>,
 }
@@ -65,12 +67,28 @@ struct Frame {
     /// For placing and for drawing.
     bind_groups: [wgpu::BindGroup; 2],
     pipelines: Option<Pipelines>,
+    /// Only while the scene is a crowd.
+    bins: Option<Bins>,
+    sprites: u32,
 }
 
 impl SpriteRenderer {
     /// A renderer for passes like `target`. The device needs no more than wgpu's default limits.
     pub fn new(device: &wgpu::Device, queue: &wgpu::Queue, target: Target) -> Self {
-        Self { gpu: Gpu { device: device.clone(), queue: queue.clone() }, target, frame: None }
+        let is_discrete = device.adapter_info().device_type == wgpu::DeviceType::DiscreteGpu;
+        let crowd = if is_discrete { CROWD } else { usize::MAX };
+        Self {
+            gpu: Gpu { device: device.clone(), queue: queue.clone() },
+            target,
+            crowd,
+            frame: None,
+        }
+    }
+
+    /// Sets how many small sprites it takes for them to be blended in compute shaders, where the
+    /// target has no depth and one sample. By default that is 50,000, on a discrete GPU only.
+    pub fn set_crowd(&mut self, sprites: usize) {
+        self.crowd = sprites;
     }
 
     /// Changes the target from the next [`SpriteRenderer::prepare`] on. What is uploaded stays.
@@ -90,10 +108,10 @@ impl SpriteRenderer {
         let (gpu, earlier) = (&self.gpu, self.frame.take());
         let (frame, prepared) = gpu.guarded(|| {
             let mut frame = earlier.map_or_else(|| Frame::new(gpu), Ok)?;
-            let prepared = frame.update(gpu, self.target, scene, time)?;
+            let prepared = frame.update(gpu, (self.target, self.crowd), scene, time)?;
             Ok((frame, prepared))
         })?;
-        self.frame.insert(frame).place(encoder, scene.instances().len() as u32);
+        self.frame.insert(frame).place(encoder);
         Ok(prepared)
     }
 
@@ -102,6 +120,10 @@ impl SpriteRenderer {
         let Some(frame @ Frame { pipelines: Some(pipelines), .. }) = &self.frame else { return };
         pass.set_bind_group(0, &frame.bind_groups[1], &[]);
         pass.set_index_buffer(frame.indices.slice(..), wgpu::IndexFormat::Uint16);
+        if let Some(bins) = &frame.bins {
+            pass.set_pipeline(&pipelines.color);
+            return bins.draw(pass, frame.sprites);
+        }
         for batch in &frame.resident.batches {
             let depth = pipelines.depth.as_ref().filter(|_| batch.writes_depth);
             for pipeline in std::iter::once(&pipelines.color).chain(depth) {
@@ -127,10 +149,18 @@ impl Frame {
             indices,
             resident,
             pipelines: None,
+            bins: None,
+            sprites: 0,
         })
     }
 
-    fn update(&mut self, gpu: &Gpu, target: Target, scene: &Scene, time: Time) -> Result<Prepared> {
+    fn update(
+        &mut self,
+        gpu: &Gpu,
+        (target, crowd): (Target, usize),
+        scene: &Scene,
+        time: Time,
+    ) -> Result<Prepared> {
         let (view, resident) = (scene.view(), &mut self.resident);
         let viewpoint = Viewpoint::new(view);
         let mut uploaded_bytes = resident.update(scene, &viewpoint)?;
@@ -141,17 +171,25 @@ impl Frame {
         target.check(view.color_space, resident.needs.writes_depth)?;
         let variant = Variant::new(&resident.needs, &viewpoint, view.fog.is_some());
         self.pipelines = Some(self.shaders.pipelines(gpu, variant, target));
+        let (sprites, shape) =
+            (scene.instances().len(), Shape { size: view.size, target, fogged: variant.fogged });
+        let is_binned = variant.plain && sprites >= crowd.max(1) && shape.is_possible(gpu);
+        let earlier = self.bins.take().filter(|bins| bins.shape == shape);
+        let bins = || earlier.map_or_else(|| Bins::new(gpu, shape, &self.shaders.draw), Ok);
+        (self.bins, self.sprites) = (is_binned.then(bins).transpose()?, sprites as u32);
         let globals = Globals::new(scene, time, target.depth_direction, resident.page());
         uploaded_bytes += gpu.write(&resident.globals, &[globals]);
         Ok(Prepared { uploaded_bytes, batches: resident.batches.len() })
     }
 
-    fn place(&self, encoder: &mut wgpu::CommandEncoder, sprites: u32) {
+    fn place(&self, encoder: &mut wgpu::CommandEncoder) {
         let Some(pipelines) = &self.pipelines else { return };
         let mut pass = encoder.begin_compute_pass(&wgpu::ComputePassDescriptor::default());
         pass.set_pipeline(&pipelines.place);
         pass.set_bind_group(0, &self.bind_groups[0], &[]);
-        pass.dispatch_workgroups(sprites.div_ceil(gpu::WORKGROUP_SIZE), 1, 1);
+        pass.dispatch_workgroups(self.sprites.div_ceil(gpu::WORKGROUP_SIZE), 1, 1);
+        drop(pass);
+        self.bins.iter().for_each(|bins| bins.paint(encoder, &self.bind_groups[1], self.sprites));
     }
 }
 

@@ -18,6 +18,7 @@
 //! a flipbook to an engine.
 
 pub mod check;
+pub mod edit;
 mod export;
 mod failure;
 mod pack;

@@ -8,6 +8,8 @@ mod info;
 mod interpolation;
 mod outputs;
 mod pack;
+#[cfg(feature = "viewer")]
+mod play;
 mod sequences;
 mod smoothing;
 mod timelines;

@@ -112,6 +112,14 @@ fn retiming_gives_the_count_asked_for_in_the_same_time_along_the_motion() {
 }
 
 #[test]
+fn retiming_holds_a_frame_before_a_hard_cut() {
+    let desk = with_puff(drifting);
+    desk.succeed("pack in.png --retime 72 -o out.png");
+    let played = frames(&desk, "out.png");
+    assert!(played[66] != played[67] && played[69] == played[70] && played[69] == played[71]);
+}
+
+#[test]
 fn a_loop_has_no_jump_and_no_dip() {
     let desk = with_puff(|time| [26.0 + 0.4 * time, circling(1.5 * time)[1]]);
     let output = desk.succeed("pack in.png --loop -o out.png");

@@ -11,7 +11,7 @@ mod viewpoint;
 
 pub use instance::Instance;
 pub use layer::Layer;
-pub use order::back_to_front;
+pub use order::{Sorter, back_to_front};
 pub use tiling::Tiling;
 pub use viewpoint::{Quad, Viewpoint};
 

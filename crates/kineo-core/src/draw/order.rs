@@ -5,12 +5,32 @@ use super::{Instance, Viewpoint};
 /// The indices of `instances`, back to front: by their position's distance in perspective, by its
 /// depth in orthographic, and ties in the order given.
 pub fn back_to_front(instances: &[Instance], viewpoint: &Viewpoint) -> Vec<u32> {
-    let keys = instances.iter().map(|instance| descending(viewpoint.remoteness(instance.position)));
-    let mut entries: Vec<[u32; 2]> = keys.zip(0..).map(<[u32; 2]>::from).collect();
-    if !entries.is_sorted() {
-        sort_by_key(&mut entries);
+    let mut sorter = Sorter::default();
+    sorter.sort(instances.iter().map(|instance| viewpoint.remoteness(instance.position)));
+    sorter.order
+}
+
+/// Sorts again and again in the same memory, since fresh pages cost more than the sort.
+#[derive(Clone, Debug, Default)]
+pub struct Sorter {
+    entries: Vec<[u32; 2]>,
+    spare: Vec<[u32; 2]>,
+    order: Vec<u32>,
+}
+
+impl Sorter {
+    /// The indices of `distances`, greatest first, and ties in the order given.
+    pub fn sort(&mut self, distances: impl Iterator<Item = f32>) -> &[u32] {
+        self.entries.clear();
+        self.entries
+            .extend(distances.enumerate().map(|(index, it)| [descending(it), index as u32]));
+        if !self.entries.is_sorted() {
+            sort_by_key(&mut self.entries, &mut self.spare);
+        }
+        self.order.clear();
+        self.order.extend(self.entries.iter().map(|&[_, index]| index));
+        &self.order
     }
-    entries.iter().map(|&[_, index]| index).collect()
 }
 
 /// An integer that is smaller for a greater float.
@@ -22,7 +42,7 @@ fn descending(value: f32) -> u32 {
 }
 
 /// A stable sort of [key, index] pairs: by radix, least digit first, where there are enough to pay.
-fn sort_by_key(entries: &mut Vec<[u32; 2]>) {
+fn sort_by_key(entries: &mut Vec<[u32; 2]>, sorted: &mut Vec<[u32; 2]>) {
     const DIGIT_BITS: usize = 11;
     if entries.len() < 1000 {
         return entries.sort_unstable();
@@ -34,7 +54,7 @@ fn sort_by_key(entries: &mut Vec<[u32; 2]>) {
             counts[digit(key, place)] += 1;
         }
     }
-    let mut sorted = vec![[0; 2]; entries.len()];
+    sorted.resize(entries.len(), [0; 2]);
     for (place, slots) in counts.iter_mut().enumerate() {
         slots.iter_mut().fold(0, |first, count| first + std::mem::replace(count, first));
         for &entry in entries.iter() {
@@ -42,6 +62,6 @@ fn sort_by_key(entries: &mut Vec<[u32; 2]>) {
             sorted[*slot as usize] = entry;
             *slot += 1;
         }
-        std::mem::swap(entries, &mut sorted);
+        std::mem::swap(entries, sorted);
     }
 }

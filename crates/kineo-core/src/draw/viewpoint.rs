@@ -80,7 +80,7 @@ impl Viewpoint {
 
     /// A number that grows with how far back `position` is sorted.
     #[inline]
-    pub(super) fn remoteness(&self, position: [f32; 3]) -> f32 {
+    pub fn remoteness(&self, position: [f32; 3]) -> f32 {
         let from_eye = Vec3::from(position) - Vec3::from(self.eye);
         if self.perspective {
             from_eye.length_squared()

@@ -175,7 +175,7 @@ pub struct Atlas {
     pub patches: Vec<Patch>,
 }
 
-/// One mip level of one cell. `records.wgsl` describes the fields.
+/// One mip level of one cell. `looks.wgsl` describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Patch {

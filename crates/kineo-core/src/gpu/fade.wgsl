@@ -28,31 +28,6 @@ fn fading_vertex(@builtin(vertex_index) vertex: u32) -> FadingPoint {
 fn fading_fragment(point: FadingPoint) -> @location(0) vec4f {
     let look = looks[point.shows.x];
     let spot = spot_at(look, point.place, point.position.w);
-    var texel = mix_layers(point, look, spot, u32(spot.level));
-    if ANY_TRILINEAR && fract(spot.level) > 0.0 {
-        texel = mix(texel, mix_layers(point, look, spot, u32(spot.level) + 1u), fract(spot.level));
-    }
+    let texel = fading_color(look, spot, point.shows.yz, point.layers);
     return shade(texel, point.tint, look.flags, point.depth);
-}
-
-fn mix_layers(point: FadingPoint, look: Look, spot: Spot, level: u32) -> vec4f {
-    let first = sample_layer(look, spot, level, point.shows.y, point.layers.x);
-    if point.layers.z == 0.0 {
-        return first;
-    }
-    return mix(first, sample_layer(look, spot, level, point.shows.z, point.layers.y), point.layers.z);
-}
-
-// The colour of `cell`, moved by `reach` times its vectors.
-fn sample_layer(look: Look, spot: Spot, level: u32, cell: u32, reach: f32) -> vec4f {
-    var place = spot.place;
-    if reach != 0.0 {
-        let vectors = looks[look.vectors];
-        // As `Motion::missing_levels`.
-        let missing = max(look.levels, vectors.levels) - vectors.levels;
-        let source = patches[first_patch_at(vectors, cell, spot.tile) + max(level, missing) - missing];
-        place += (sample_patch(raw_atlas, vectors, source, place).rg * 2.0 - 1.0) * vec2f(reach, -reach);
-        place = select(place, fract(place), repeats_of(look));
-    }
-    return sample_patch(atlas, look, patches[first_patch_at(look, cell, spot.tile) + level], place);
 }

@@ -13,7 +13,7 @@ pub use atlas::{Atlas, AtlasLayout, AtlasLimits, Patch, SheetSet};
 pub use globals::{DepthDirection, Globals};
 pub use tables::{Look, TableRecord, Tables};
 
-use crate::draw::{DEPTH_TOLERANCE, NEAREST_NUDGE};
+use crate::draw::{COVERAGE_NUDGE, DEPTH_TOLERANCE, NEAREST_NUDGE};
 
 /// The twin of [`KeyTable::frame`](crate::KeyTable::frame), as the function `frame_at`.
 /// The shader that includes it declares `keys: array<Key>`.
@@ -27,18 +27,43 @@ pub const PLACED_SIZE: usize = 96;
 
 /// The compute shader, whose entry point is `place_sprites`.
 pub fn place_shader() -> String {
-    [&shared_wgsl(), PLAYBACK_WGSL, include_str!("place.wgsl")].concat()
+    [&looks_wgsl(), RECORDS_WGSL, PLAYBACK_WGSL, include_str!("place.wgsl")].concat()
 }
 
 /// The vertex and fragment shaders. Vertices 4n to 4n + 3 are the corners of quad n, in reading order.
 pub fn draw_shader() -> String {
-    shared_wgsl() + include_str!("draw.wgsl") + include_str!("fade.wgsl")
+    [&sampling_wgsl(), RECORDS_WGSL, include_str!("draw.wgsl"), include_str!("fade.wgsl")].concat()
 }
 
-fn shared_wgsl() -> String {
+/// The quads of one indexed draw, whose indices then fit 16 bits.
+pub const QUADS_PER_DRAW: u32 = 8192;
+/// The side of a tile of [`bin_shader`], in pixels.
+pub const TILE: u32 = 16;
+/// The most quads that a tile lists.
+pub const TILE_CAPACITY: u32 = 1024;
+
+/// The compute shaders that draw small quads in place of [`draw_shader`], whose bindings they share.
+pub fn bin_shader() -> String {
+    let words =
+        [("QUADS_PER_DRAW", QUADS_PER_DRAW), ("TILE", TILE), ("TILE_CAPACITY", TILE_CAPACITY)];
+    let words = words.map(|(name, value)| format!("const {name}: u32 = {value};\n")).concat();
+    let [x, y] = COVERAGE_NUDGE;
+    let nudge = format!("const COVERAGE_NUDGE = vec2f({x:?}, {y:?});\n");
+    [&draw_shader(), &words, &nudge, include_str!("bins.wgsl")].concat()
+}
+
+/// The functions that give a flipbook's colour at a pixel, for an engine's own shader. Their
+/// opening comments list the bindings that it must declare.
+pub fn sampling_wgsl() -> String {
+    looks_wgsl() + include_str!("sampling.wgsl")
+}
+
+const RECORDS_WGSL: &str = include_str!("records.wgsl");
+
+fn looks_wgsl() -> String {
     let floats = [("NEAREST_NUDGE", NEAREST_NUDGE), ("DEPTH_TOLERANCE", DEPTH_TOLERANCE)];
     let floats = floats.map(|(name, value)| format!("const {name}: f32 = {value:?};\n"));
     let words = Look::FLAGS.iter().chain(&[("WORKGROUP_SIZE", WORKGROUP_SIZE)]);
     let words = words.map(|(name, value)| format!("const {name}: u32 = {value};\n"));
-    floats.into_iter().chain(words).collect::<String>() + include_str!("records.wgsl")
+    floats.into_iter().chain(words).collect::<String>() + include_str!("looks.wgsl")
 }

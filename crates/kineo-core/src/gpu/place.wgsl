@@ -57,9 +57,7 @@ fn place(instance: Instance) -> Placed {
         return with_patch(quad, look);
     }
     if has(look.flags, FADES) && frame.next != frame.cell {
-        // The twin of `Layer::pair`.
-        let reaches = look.strength * f32(frame.direction) * vec2f(-frame.blend, 1.0 - frame.blend);
-        quad.window = vec4f(reaches, frame.blend, 0.0);
+        quad.window = vec4f(layers_of(look, frame.direction, frame.blend), 0.0);
         quad.next = frame.next;
     }
     return quad;

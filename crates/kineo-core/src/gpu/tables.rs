@@ -7,7 +7,7 @@ use super::atlas::Holds;
 use crate::draw::Tiling;
 use crate::{Blend, Clip, Filter, Flipbook, Interpolation, Key, Sheet, Wrap};
 
-/// A flipbook's material and grid. `records.wgsl` describes the fields.
+/// A flipbook's material and grid. `looks.wgsl` describes the fields.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
 pub struct Look {

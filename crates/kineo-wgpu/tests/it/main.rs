@@ -1,6 +1,7 @@
 //! Tests that run the real shaders. They fail if there is no adapter.
 
 mod callers_pass;
+mod crowds;
 mod device;
 mod limits;
 mod playback;

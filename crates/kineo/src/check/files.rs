@@ -107,8 +107,7 @@ impl Check {
             }
             Content::Scene(scene) => {
                 let flipbooks = scene.flipbooks.iter().map(|(name, opened)| {
-                    let is_filtered = opened.flipbook.material().filter != Filter::Nearest;
-                    let findings = findings_in(opened, is_filtered).into_iter();
+                    let findings = findings_in_opened(opened).into_iter();
                     checked(Some(name.clone()), opened, findings.map(|it| (it, None)).collect())
                 });
                 Ok(flipbooks.collect())
@@ -145,6 +144,11 @@ impl Check {
         };
         findings.into_iter().map(with_command).collect()
     }
+}
+
+/// [`findings`](super::findings), and what its name, grid and material have to answer for.
+pub fn findings_in_opened(opened: &OpenedFlipbook) -> Vec<Finding> {
+    findings_in(opened, opened.flipbook.material().filter != Filter::Nearest)
 }
 
 fn findings_in(opened: &OpenedFlipbook, is_filtered: bool) -> Vec<Finding> {

@@ -7,6 +7,7 @@ use kineo_core::Grid;
 use kineo_core::file::{Cells, FlipbookSpec};
 use regex_lite::Regex;
 
+use crate::edit::{argument, flags};
 use crate::read::{Options, Part};
 
 /// A repack. Even a plain one makes cells whole, spreads colour under transparent texels and
@@ -45,28 +46,15 @@ impl Mend {
     /// The command for a POSIX shell that repacks `input`, opened with `options` and cut by
     /// `grid`, under a free name beside it. A path that isn't Unicode has none.
     pub fn command(&self, input: &Path, options: &Options, grid: Grid) -> Option<String> {
+        let mut mended =
+            Options { keys: options.keys.clone().overlaid(&self.keys), ..options.clone() };
+        mended.part.take_if(|part| matches!(part, Part::Row(_)) && self.keys.has("cells"));
         let mut words = vec!["kineo".to_owned(), "pack".to_owned(), argument(input)?];
+        words.extend(flags(&mended)?);
         let mut flag = |name: &str, value: Option<String>| {
-            words.push(format!("--{}", name.replace('_', "-")));
+            words.push(format!("--{name}"));
             words.extend(value);
         };
-        match &options.part {
-            Some(Part::Clip(name)) => flag(&format!("clip={name}"), None),
-            Some(Part::Row(row)) if !self.keys.has("cells") => flag("row", Some(row.to_string())),
-            _ => {}
-        }
-        for (name, value) in &options.properties {
-            flag("set", Some(format!("{name}={value}")));
-        }
-        let keys = options.keys.clone().overlaid(&self.keys);
-        for (key, toml) in keys.entries() {
-            match key {
-                "sheet" => flag(key, Some(argument(keys.sheet_path().ok()?)?)),
-                "markers" => flag(key, Some(toml)),
-                _ if toml.parse::<bool>().is_ok() => flag(&format!("{key}={toml}"), None),
-                _ => flag(key, Some(toml.replace(['"', '[', ']', ' '], ""))),
-            }
-        }
         let layout = (!self.rearranges && options.part.is_none()).then_some(grid);
         if let Some(layout) = layout.filter(|layout| layout.cells() > 1) {
             flag("layout", Some(layout.to_string()));
@@ -85,12 +73,6 @@ impl Mend {
         words.extend(["-o".to_owned(), argument(&output_for(input, layout))?]);
         shlex::try_join(words.iter().map(String::as_str)).ok()
     }
-}
-
-/// A path as a word that can't be taken for a flag.
-fn argument(path: &Path) -> Option<String> {
-    let text = path.to_str()?;
-    Some(if text.starts_with('-') { format!("./{text}") } else { text.to_owned() })
 }
 
 /// A free name beside `input` for its mended sheet. An `AxB` in it may no longer be true, so that

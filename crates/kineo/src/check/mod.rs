@@ -35,7 +35,7 @@ mod waste;
 use kineo_core::{Filter, Flipbook};
 
 pub use edge::Side;
-pub use files::{Check, Checked};
+pub use files::{Check, Checked, findings_in_opened};
 pub use finding::{Finding, Kind, Mark, Severity};
 pub use mend::Mend;
 pub use picture::picture;

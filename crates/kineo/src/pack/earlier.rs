@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use kineo_core::file::{self, FlipbookSpec};
 use kineo_core::{Error, Result, Time};
 
+use super::Pack;
 use super::edits::{self, Run};
 use super::stamp::Stamp;
-use super::{Pack, document};
 use crate::Failure;
+use crate::edit::document;
 use crate::read::{Input, Options, is_same, sidecar_path};
 use crate::write::is_packed_sheet;
 

@@ -7,9 +7,9 @@ use std::collections::HashSet;
 use kineo_core::file::FlipbookSpec;
 use kineo_core::{Clip, ClipSettings, Flipbook, Grid, Image, Result, Sheet, Size};
 
-use super::document::{Entry, entries};
 use super::plan::{clip_keys, count_cells, restate};
 use super::stamp::Stamp;
+use crate::edit::document::{Entry, entries};
 use crate::tools;
 
 /// The keys that describe the image itself, which no edit can change.

@@ -36,16 +36,28 @@ pub(super) fn find_cut(
     texels: Texels,
     listener: Listener,
 ) -> Result<Option<Cut>, Failure> {
-    let (cells, whole) = (&clip.settings().cells, footage.size());
-    let size = Size::new(whole.width.min(THUMBNAIL), whole.height.min(THUMBNAIL));
+    let cells = &clip.settings().cells;
+    let candidates: Vec<u32> = Cut::candidates(cells.len()).map(|frame| cells[frame]).collect();
+    Ok(Cut::find(cells.len(), &thumbnails(footage, &candidates, THUMBNAIL, texels, listener)?))
+}
+
+/// The frames with these `numbers`, at no more than `side` texels each way.
+pub(super) fn thumbnails(
+    footage: &Footage,
+    numbers: &[u32],
+    side: u32,
+    texels: Texels,
+    listener: Listener,
+) -> Result<Vec<Picture>, Failure> {
+    let whole = footage.size();
+    let size = Size::new(whole.width.min(side), whole.height.min(side));
     let shape = Shape { window: Rect::whole(whole), size, texels, enlarge: Enlarge::Smooth };
-    let candidates: Vec<Moment> =
-        Cut::candidates(cells.len()).map(|frame| Moment::at(cells[frame])).collect();
+    let moments: Vec<Moment> = numbers.iter().copied().map(Moment::at).collect();
     let (script, steps) =
-        (Script::new(Vec::new(), footage.count()), Steps::new(candidates.len(), listener));
+        (Script::new(Vec::new(), footage.count()), Steps::new(moments.len(), listener));
     let (frames, mut pictures) = (Frames::new(footage, &script, shape, &steps)?, Vec::new());
-    frames.stream(&candidates, |_, frame| shape.picture(&frame), |it| pictures.push(it))?;
-    Ok(Cut::find(cells.len(), &pictures))
+    frames.stream(&moments, |_, frame| shape.picture(&frame), |it| pictures.push(it))?;
+    Ok(pictures)
 }
 
 impl Looped {

@@ -3,12 +3,12 @@
 //! `script` has the clips, which `looping` may cut, and `plan` picks their frames and says how they
 //! play. `frames` makes those, `paint` streams them through the [`tools`](crate::tools) onto the
 //! sheet, and `vectors` bakes the motion of `runs` of them. `earlier` finds what is already there,
-//! `edits` carries a person's keys over from it, and `document` writes them back among their comments.
+//! and `edits` carries a person's keys over from it.
 
-mod document;
 mod earlier;
 mod edits;
 mod frames;
+mod jumps;
 mod looping;
 mod paint;
 mod plan;
@@ -195,6 +195,8 @@ impl Pack {
             if self.close_loop && (index == 0 || clip.settings().repeat == Repeat::Loop) {
                 let cut = looping::find_cut(footage, clip, self.texels(spec), listener)?;
                 script.close_loop(index, cut).map_err(|it| Failure::unsuited(&input.path, it))?;
+            } else if self.retime.is_some() {
+                script.jumps.extend(jumps::find(footage, clip, self.texels(spec), listener)?);
             }
         }
         Ok(script)

@@ -21,6 +21,8 @@ pub(super) struct Script {
     pub shots: Option<Vec<Moment>>,
     /// The clips that were to be made loops.
     pub loops: Vec<Looped>,
+    /// Pairs of sources with a hard cut between them.
+    pub jumps: Vec<[u32; 2]>,
 }
 
 /// One clip that was to be made a loop.
@@ -37,7 +39,14 @@ pub(super) struct Looped {
 impl Script {
     /// Plays `clips` of footage with so many `sources` as they are.
     pub(super) fn new(clips: Vec<Clip>, sources: u32) -> Self {
-        Self { clips, sources, blends: Vec::new(), shots: None, loops: Vec::new() }
+        Self {
+            clips,
+            sources,
+            blends: Vec::new(),
+            shots: None,
+            loops: Vec::new(),
+            jumps: Vec::new(),
+        }
     }
 
     /// Makes a loop of the clip at `index`, at `cut` if it needs one.
@@ -70,7 +79,7 @@ impl Script {
         let frames_of = |clip: &Clip| clip.settings().cells.len() as u64;
         let (mut shots, main_frames) = (Vec::new(), frames_of(&self.clips[0]));
         for clip in &mut self.clips {
-            let (moments, settings) = match count {
+            let (mut moments, settings) = match count {
                 Some(count) => {
                     let own =
                         (frames_of(clip) * u64::from(count.get()) + main_frames / 2) / main_frames;
@@ -82,6 +91,12 @@ impl Script {
                     (settings.cells.iter().copied().map(Moment::at).collect(), settings)
                 }
             };
+            for moment in &mut moments {
+                let Moment { from, to, .. } = *moment;
+                if self.jumps.contains(&[from, to]) || self.jumps.contains(&[to, from]) {
+                    *moment = Moment::at(from);
+                }
+            }
             let cells = (place(&mut shots, &moments)..).take(moments.len()).collect();
             *clip = Clip::new(ClipSettings { cells, ..settings })?;
         }

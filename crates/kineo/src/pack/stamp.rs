@@ -8,7 +8,7 @@ use kineo_core::Size;
 use kineo_core::file::FlipbookSpec;
 use num_integer::Integer;
 
-use super::document::{Entry, entries};
+use crate::edit::document::{Entry, entries};
 use crate::tools::Rect;
 
 const EXPLANATION: &str =

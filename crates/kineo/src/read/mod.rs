@@ -36,11 +36,11 @@ pub use self::image::read_image;
 pub use footage::{Footage, FrameReader};
 pub use guess::{GridChoice, GridSource};
 pub use kineo_detect::{Detection, Guess, detect};
-pub use kineo_unity::{Drift, Opened as UnityMaterial, Speed};
+pub use kineo_unity::{Drift, Opened as UnityMaterial, Setting, SettingKind, Speed};
 pub use pixel_art::is_pixel_art;
 pub use sequence::{OpenedSequence, SequenceFormat};
 pub use source::sidecar_path;
-pub(crate) use source::{flipbook_file_of, is_same};
+pub(crate) use source::{Document, flipbook_file_of, is_same};
 
 use crate::Failure;
 use flipbook::Shelf;
@@ -157,6 +157,36 @@ impl Input {
 }
 
 impl OpenedFlipbook {
+    /// The same sheet played by other keys. Only a new motion sheet is read from disk.
+    pub fn with_keys(&self, spec: FlipbookSpec) -> Result<Self, Error> {
+        let own = self.flipbook.sheet();
+        let is_cut_alike =
+            (spec.grid()?, spec.cut.alpha.unwrap_or_default()) == (own.grid(), own.alpha());
+        let sheet =
+            if is_cut_alike { Arc::clone(own) } else { spec.sheet(own.image().clone())?.into() };
+        let motion = match (spec.motion.sheet_path()?, self.flipbook.motion()) {
+            (None, _) => None,
+            (_, Some(motion)) if spec.motion.sheet == self.spec.motion.sheet => {
+                match spec.motion.strength {
+                    Some(strength) if is_cut_alike => Some(motion.with_strength(strength)?),
+                    _ => Some(spec.motion.build(motion.sheet().image().clone(), &sheet)?),
+                }
+            }
+            (Some(path), _) => {
+                let vectors = read_image(path).map_err(|error| error.within("motion"))?;
+                Some(spec.motion.build(vectors, &sheet)?)
+            }
+        };
+        let flipbook = spec.build_with(sheet, motion)?;
+        Ok(Self {
+            flipbook,
+            spec,
+            grid: self.grid.clone(),
+            empty_cells: 0,
+            unity: self.unity.clone(),
+        })
+    }
+
     fn footage(&self) -> (Footage, FlipbookSpec) {
         let (sheet, mut spec) = (self.flipbook.sheet(), self.spec.clone());
         let played = self.flipbook.main_clip().settings().cells.len() as u32;

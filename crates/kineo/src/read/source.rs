@@ -39,13 +39,13 @@ pub(super) struct Source {
 }
 
 /// A text file's contents, kept to give later errors their lines.
-pub(super) struct Document {
+pub(crate) struct Document {
     pub path: PathBuf,
     pub text: String,
 }
 
 impl Document {
-    pub(super) fn read(path: &Path) -> Result<Self, Failure> {
+    pub(crate) fn read(path: &Path) -> Result<Self, Failure> {
         let fail = |message: String| Failure::in_file(path, Error::new(message));
         let length =
             image::plain_file_length(path).map_err(|cause| Failure::in_file(path, cause))?;
@@ -69,7 +69,7 @@ impl Document {
     }
 
     /// The path of a file that this one names.
-    pub(super) fn beside(&self, named: impl AsRef<Path>) -> PathBuf {
+    pub(crate) fn beside(&self, named: impl AsRef<Path>) -> PathBuf {
         // A linked file's neighbours are those of its target.
         let linked = self.path.is_symlink().then(|| self.path.canonicalize().ok()).flatten();
         let file = linked.as_deref().unwrap_or(&self.path);

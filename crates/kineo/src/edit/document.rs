@@ -6,7 +6,7 @@ use toml_edit::{Decor, DocumentMut, Item, Table, TableLike, Value};
 
 /// One key and its value, spelled as Kineo spells it however the file does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct Entry {
+pub(crate) struct Entry {
     /// The named clip that it is in, if it isn't at the top level.
     pub clip: Option<String>,
     pub key: &'static str,
@@ -14,7 +14,13 @@ pub(super) struct Entry {
     pub value: String,
 }
 
-pub(super) fn entries(spec: &FlipbookSpec) -> Vec<Entry> {
+impl Entry {
+    pub(crate) fn has_key_of(&self, other: &Self) -> bool {
+        (&self.clip, self.key) == (&other.clip, other.key)
+    }
+}
+
+pub(crate) fn entries(spec: &FlipbookSpec) -> Vec<Entry> {
     let of_table = |clip: Option<&String>, keys: &FlipbookSpec| {
         keys.entries()
             .map(|(key, value)| Entry { clip: clip.cloned(), key, value })
@@ -27,19 +33,15 @@ pub(super) fn entries(spec: &FlipbookSpec) -> Vec<Entry> {
 
 /// `text`, which states `old`, changed to state `new`. Every comment stays: one whose key has gone
 /// moves to the end.
-pub(super) fn rewrite(text: &str, old: &[Entry], new: &[Entry]) -> Result<String> {
+pub(crate) fn rewrite(text: &str, old: &[Entry], new: &[Entry]) -> Result<String> {
     let invalid = |error: toml_edit::TomlError| Error::new(error.message());
     let mut document: DocumentMut = text.parse().map_err(invalid)?;
     let mut orphans = String::new();
-    for Entry { clip, key, .. } in old {
-        if new.iter().any(|entry| (&entry.clip, &entry.key) == (clip, key)) {
-            continue;
-        }
+    for Entry { clip, key, .. } in
+        old.iter().filter(|old| !new.iter().any(|new| new.has_key_of(old)))
+    {
         let table = table_of(&mut document, clip.as_deref());
-        orphans.extend(table.key(key).map(|key| comments(key.leaf_decor())));
-        orphans.extend(
-            table.remove(key).as_ref().and_then(Item::as_value).map(|it| comments(it.decor())),
-        );
+        orphans += &remove(table, key);
         if let Some(name) = clip.as_ref().filter(|_| new.iter().all(|entry| entry.clip != *clip))
             && table.is_empty()
         {
@@ -56,10 +58,29 @@ pub(super) fn rewrite(text: &str, old: &[Entry], new: &[Entry]) -> Result<String
                 *value.decor_mut() = earlier.decor().clone();
                 *earlier = value;
             }
-            None => _ = table.insert(key, Item::Value(value)),
+            None => {
+                // A table with a heading of its own, such as `[motion]`, becomes one line.
+                orphans += &remove(table, key);
+                table.insert(key, Item::Value(value));
+            }
         }
     }
     Ok(format!("{document}{orphans}"))
+}
+
+/// Removes `key`, and returns the comments that went with it.
+fn remove(table: &mut dyn TableLike, key: &str) -> String {
+    let mut lines = table.key(key).map_or_default(|key| comments(key.leaf_decor()));
+    match table.remove(key) {
+        Some(Item::Value(value)) => lines += &comments(value.decor()),
+        Some(Item::Table(mut inner)) => {
+            lines += &comments(inner.decor());
+            let keys: Vec<String> = inner.iter().map(|(key, _)| key.to_owned()).collect();
+            lines.extend(keys.iter().map(|key| remove(&mut inner, key)));
+        }
+        _ => {}
+    }
+    lines
 }
 
 /// The top level, or the table of a clip, which is added if it isn't there.
