@@ -12,12 +12,13 @@ mod progress;
 mod render;
 mod unity;
 
+use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// Play, check and ship flipbook (sprite-sheet) animations
+/// Make, check, play and ship flipbook (sprite-sheet) animations
 #[derive(Parser)]
 #[command(name = "kineo", version, max_term_width = 100, after_help = EXAMPLES)]
 struct Cli {
@@ -33,6 +34,11 @@ enum Command {
     Export(export::Arguments),
     Info(info::Arguments),
     Check(check::Arguments),
+    /// Print completions for a shell
+    #[command(after_help = "Examples:\n  kineo completions bash > kineo.bash")]
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 const EXAMPLES: &str = "Examples:
@@ -55,6 +61,18 @@ fn main() -> ExitCode {
         Ok(Command::Export(arguments)) => exit_code(arguments.run()),
         Ok(Command::Info(arguments)) => arguments.run(),
         Ok(Command::Check(arguments)) => arguments.run(),
+        Ok(Command::Completions { shell }) => {
+            // Into memory first, since the generator panics on a pipe that has closed.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kineo", &mut script);
+            match std::io::stdout().write_all(&script) {
+                Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+                    print::note(format_args!("error: {cause}"));
+                    ExitCode::FAILURE
+                }
+                _ => ExitCode::SUCCESS,
+            }
+        }
         // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {
             let flag = error.get(ContextKind::InvalidArg).map(ToString::to_string);

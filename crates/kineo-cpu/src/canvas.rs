@@ -51,18 +51,32 @@ impl Canvas {
         let stored = f32x16::load_array_ref(depth.simd, lanes);
         let shown = covered & depth.simd_le(stored);
         if writes {
-            shown.select(depth.abs().mul_add(DEPTH_TOLERANCE, depth), stored).store_array(lanes);
+            // The `min` changes nothing, but keeps this from becoming a masked store.
+            shown
+                .select(depth.abs().mul_add(DEPTH_TOLERANCE, depth), stored)
+                .min(f32::MAX)
+                .store_array(lanes);
         }
         shown
     }
 
     /// Lays premultiplied `color` over the `shown` pixels of a block.
     #[inline(always)]
-    pub(crate) fn blend<S: Simd>(&mut self, block: [u32; 2], shown: mask32x16<S>, color: Rgba<S>) {
+    pub(crate) fn blend<S: Simd>(
+        &mut self,
+        block: [u32; 2],
+        shown: mask32x16<S>,
+        mut color: Rgba<S>,
+    ) {
+        // The colour is masked and not the store, since AMD's masked AVX2 stores are very slow.
+        let zero = f32x16::splat(color[0].simd, 0.0);
+        for channel in &mut color {
+            *channel = shown.select(*channel, zero);
+        }
         let kept = 1.0 - color[3];
         for (Lanes(lanes), color) in self.colors[index(block)].iter_mut().zip(color) {
             let behind = f32x16::load_array_ref(color.simd, lanes);
-            shown.select(behind.mul_add(kept, color), behind).store_array(lanes);
+            behind.mul_add(kept, color).store_array(lanes);
         }
     }
 

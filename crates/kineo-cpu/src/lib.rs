@@ -27,7 +27,7 @@ mod stage;
 mod tile;
 
 use fearless_simd::dispatch;
-use kineo_core::draw::back_to_front;
+use kineo_core::draw::Sorter;
 use kineo_core::{Image, Renderer, Result, Scene, Time};
 use rayon::prelude::*;
 
@@ -44,6 +44,7 @@ pub struct CpuRenderer {
     looks: Looks,
     /// Kept for their memory.
     batches: Vec<Batch>,
+    sorter: Sorter,
     spare_picture: Option<Image>,
 }
 
@@ -55,7 +56,13 @@ impl CpuRenderer {
 
     /// A renderer that uses the given SIMD instructions.
     pub fn with_level(level: Level) -> Self {
-        Self { level, looks: Looks::default(), batches: Vec::new(), spare_picture: None }
+        Self {
+            level,
+            looks: Looks::default(),
+            batches: Vec::new(),
+            sorter: Sorter::default(),
+            spare_picture: None,
+        }
     }
 
     /// Draws `scene` at `time` over all of `picture`, which is first given the scene's size.
@@ -65,7 +72,9 @@ impl CpuRenderer {
         }
         let level = self.level;
         let stage = &Stage::new(scene, time, self.looks.of(scene));
-        let order = back_to_front(scene.instances(), &stage.viewpoint);
+        let order = self
+            .sorter
+            .sort(scene.instances().iter().map(|it| stage.viewpoint.remoteness(it.position)));
 
         let runs = order.par_chunks(Batch::sprites_in_each(order.len()));
         self.batches.resize_with(runs.len(), Batch::default);

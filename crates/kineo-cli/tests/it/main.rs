@@ -6,6 +6,7 @@ mod desk;
 mod export;
 mod info;
 mod interpolation;
+mod manual;
 mod outputs;
 mod pack;
 #[cfg(feature = "viewer")]

@@ -43,22 +43,25 @@ fn descending(value: f32) -> u32 {
 
 /// A stable sort of [key, index] pairs: by radix, least digit first, where there are enough to pay.
 fn sort_by_key(entries: &mut Vec<[u32; 2]>, sorted: &mut Vec<[u32; 2]>) {
-    const DIGIT_BITS: usize = 11;
+    const MOST_DIGIT_BITS: u32 = 13;
     if entries.len() < 1000 {
         return entries.sort_unstable();
     }
-    let digit = |key: u32, place: usize| (key as usize >> (place * DIGIT_BITS)) % (1 << DIGIT_BITS);
-    let mut counts = [[0u32; 1 << DIGIT_BITS]; 3];
-    for &[key, _] in entries.iter() {
-        for (place, counts) in counts.iter_mut().enumerate() {
-            counts[digit(key, place)] += 1;
-        }
-    }
+    // Distances in one scene share their top bits, which need no pass.
+    let bounds = |(least, most): (u32, u32), &[key, _]: &[u32; 2]| (least.min(key), most.max(key));
+    let (least, most) = entries.iter().fold((u32::MAX, 0), bounds);
+    let bits = ((most - least) | 1).ilog2() + 1;
+    let digit_bits = bits.div_ceil(bits.div_ceil(MOST_DIGIT_BITS));
     sorted.resize(entries.len(), [0; 2]);
-    for (place, slots) in counts.iter_mut().enumerate() {
-        slots.iter_mut().fold(0, |first, count| first + std::mem::replace(count, first));
+    for shift in (0..bits).step_by(digit_bits as usize) {
+        let digit = |key: u32| ((key - least) >> shift) as usize & ((1 << digit_bits) - 1);
+        let mut slots = [0u32; 1 << MOST_DIGIT_BITS];
+        entries.iter().for_each(|&[key, _]| slots[digit(key)] += 1);
+        slots[..1 << digit_bits]
+            .iter_mut()
+            .fold(0, |first, count| first + std::mem::replace(count, first));
         for &entry in entries.iter() {
-            let slot = &mut slots[digit(entry[0], place)];
+            let slot = &mut slots[digit(entry[0])];
             sorted[*slot as usize] = entry;
             *slot += 1;
         }

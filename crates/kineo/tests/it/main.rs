@@ -12,4 +12,5 @@ mod parser_properties;
 mod read;
 mod recording;
 mod scene_files;
+mod version_1;
 mod write;
