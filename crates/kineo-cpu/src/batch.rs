@@ -60,6 +60,7 @@ pub(crate) struct Batch {
     fading: Vec<(Shape, [Layer; 2])>,
     /// For each tile, indices into `shapes`.
     tiles: Vec<Vec<u32>>,
+    glows: bool,
 }
 
 impl Batch {
@@ -74,6 +75,7 @@ impl Batch {
         let [columns, rows] = tile::count(size);
         self.shapes.clear();
         self.fading.clear();
+        self.glows = false;
         self.tiles.resize(columns * rows, Vec::new());
         self.tiles.iter_mut().for_each(Vec::clear);
         for &index in order {
@@ -98,7 +100,13 @@ impl Batch {
                 }
             }
             self.shapes.push((bounds, shape));
+            self.glows |= sprite.look.glows | (sprite.tint.max_element() > 1.0);
         }
+    }
+
+    /// Whether any sprite may give more light than it hides.
+    pub(crate) fn glows(&self) -> bool {
+        self.glows
     }
 
     #[inline(always)]

@@ -5,6 +5,8 @@ use fearless_simd::prelude::*;
 use glam::{Vec2, Vec3};
 use kineo_core::Size;
 
+use crate::canvas::Canvas;
+
 /// Pixels along a block's side, and blocks along the side of a group that is tested together.
 pub(crate) const SIDE: u32 = 4;
 /// One of the four pixels in a block's middle.
@@ -49,17 +51,18 @@ impl Bounds {
     }
 }
 
-/// Visits each block of `bounds` that `may_touch` picks.
+/// Visits each block of `bounds` that `may_touch` picks, unless the canvas is done there.
 ///
 /// `may_touch` gets the ramps' values in the middles of 16 blocks, and returns a bit for each.
 /// `visit` gets a block's column and row, and the ramps' values at its pixels' centres.
 #[inline(always)]
 pub(crate) fn for_each<S: Simd, const N: usize>(
     simd: S,
+    canvas: &mut Canvas,
     bounds: Bounds,
     ramps: [Ramp; N],
     may_touch: impl Fn([f32x16<S>; N]) -> u32,
-    mut visit: impl FnMut([u32; 2], [f32x16<S>; N]),
+    mut visit: impl FnMut(&mut Canvas, [u32; 2], [f32x16<S>; N]),
 ) {
     let (lane_x, lane_y) = (f32x16::simd_from(simd, LANE_X), f32x16::simd_from(simd, LANE_Y));
     let mut from_middle = [lane_x; N];
@@ -71,15 +74,21 @@ pub(crate) fn for_each<S: Simd, const N: usize>(
     while y <= bottom {
         let rows = 0xffff >> (SIDE * (y + SIDE - 1).saturating_sub(bottom));
         let middle_y = (lane_y + (y as f32 + 0.5)) * SIDE as f32;
-        let mut x = left;
-        while x <= right {
+        let mut next_x = left;
+        while next_x <= right {
+            let x = next_x;
+            next_x += SIDE;
             let columns = 0x1111 * (0xf >> (x + SIDE - 1).saturating_sub(right));
+            let open = rows & columns & !canvas.done_from([x, y]);
+            if open == 0 {
+                continue;
+            }
             let middle_x = (lane_x + (x as f32 + 0.5)) * SIDE as f32;
             let mut middles = from_middle;
             for (middle, ramp) in middles.iter_mut().zip(ramps) {
                 *middle = middle_x.mul_add(ramp.x, middle_y.mul_add(ramp.y, ramp.z));
             }
-            let mut picked = may_touch(middles) & rows & columns;
+            let mut picked = may_touch(middles) & open;
             while picked != 0 {
                 let lane = picked.trailing_zeros() % 16;
                 picked &= picked - 1;
@@ -87,9 +96,8 @@ pub(crate) fn for_each<S: Simd, const N: usize>(
                 for (value, middle) in values.iter_mut().zip(&middles) {
                     *value += middle[lane as usize];
                 }
-                visit([x + lane % SIDE, y + lane / SIDE], values);
+                visit(canvas, [x + lane % SIDE, y + lane / SIDE], values);
             }
-            x += SIDE;
         }
         y += SIDE;
     }

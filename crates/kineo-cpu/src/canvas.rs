@@ -1,13 +1,17 @@
 //! One tile's pixels while it is drawn: premultiplied floats, small enough to stay in the cache.
+//!
+//! Sprites are laid under those in front, so that a block is done once nothing more can show in it.
+//! Depth is written back to front, so a scene that has any is laid over instead.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, i32x16, mask32x16};
 use kineo_core::draw::DEPTH_TOLERANCE;
 
+use crate::blocks::SIDE;
 use crate::math::{self, Rgba};
 
 /// A tile's size in blocks.
-pub(crate) const TILE: [u32; 2] = [64, 16];
+pub(crate) const TILE: [u32; 2] = [u64::BITS, 16];
 const BLOCKS: usize = (TILE[0] * TILE[1]) as usize;
 
 /// One number for each pixel of a block, filling one cache line.
@@ -20,6 +24,10 @@ struct Lanes([f32; 16]);
 pub(crate) struct Canvas {
     colors: Vec<[Lanes; 4]>,
     depths: Vec<Lanes>,
+    /// For each row, a bit for each block that is done. Spare rows let any group be read whole.
+    done: [u64; (TILE[1] + SIDE) as usize],
+    /// The alpha that hides what is behind.
+    opaque: f32,
 }
 
 #[inline(always)]
@@ -29,9 +37,11 @@ fn index([column, row]: [u32; 2]) -> usize {
 
 impl Canvas {
     #[inline(always)]
-    pub(crate) fn clear(&mut self, background: [f32; 4], has_depth: bool) {
+    pub(crate) fn clear(&mut self, opaque: f32, has_depth: bool) {
         self.colors.clear();
-        self.colors.resize(BLOCKS, background.map(|channel| Lanes([channel; 16])));
+        self.colors.resize(BLOCKS, [Lanes([0.0; 16]); 4]);
+        self.done.fill(0);
+        self.opaque = opaque;
         if has_depth {
             self.depths.clear();
             self.depths.resize(BLOCKS, Lanes([f32::INFINITY; 16]));
@@ -60,9 +70,35 @@ impl Canvas {
         shown
     }
 
+    /// A bit for each block that is done, of the 4×4 that start at this one.
+    #[inline(always)]
+    pub(crate) fn done_from(&self, [column, row]: [u32; 2]) -> u32 {
+        let rows = &self.done[(row % TILE[1]) as usize..][..SIDE as usize];
+        let bits = |row: &u64| (row >> (column % TILE[0])) as u32 & 0xf;
+        rows.iter().rev().fold(0, |group, row| group << SIDE | bits(row))
+    }
+
+    /// Lays premultiplied `color` under the `shown` pixels of a block.
+    #[inline(always)]
+    pub(crate) fn lay_under<S: Simd>(
+        &mut self,
+        block: [u32; 2],
+        shown: mask32x16<S>,
+        color: Rgba<S>,
+    ) {
+        let (simd, lanes) = (color[0].simd, &mut self.colors[index(block)]);
+        let alpha = f32x16::load_array_ref(simd, &lanes[3].0);
+        let seen = shown.select(1.0 - alpha, f32x16::splat(simd, 0.0));
+        for (Lanes(lanes), color) in lanes.iter_mut().zip(color) {
+            color.mul_add(seen, f32x16::load_array_ref(simd, lanes)).store_array(lanes);
+        }
+        let is_done = color[3].mul_add(seen, alpha).simd_ge(self.opaque).all_true();
+        self.done[(block[1] % TILE[1]) as usize] |= u64::from(is_done) << (block[0] % TILE[0]);
+    }
+
     /// Lays premultiplied `color` over the `shown` pixels of a block.
     #[inline(always)]
-    pub(crate) fn blend<S: Simd>(
+    pub(crate) fn lay_over<S: Simd>(
         &mut self,
         block: [u32; 2],
         shown: mask32x16<S>,
@@ -80,15 +116,15 @@ impl Canvas {
         }
     }
 
+    /// A block's colour over `background`.
     #[inline(always)]
-    pub(crate) fn color<S: Simd>(&self, simd: S, block: [u32; 2]) -> Rgba<S> {
-        let [red, green, blue, alpha] = &self.colors[index(block)];
-        [
-            f32x16::load_array_ref(simd, &red.0),
-            f32x16::load_array_ref(simd, &green.0),
-            f32x16::load_array_ref(simd, &blue.0),
-            f32x16::load_array_ref(simd, &alpha.0),
-        ]
+    pub(crate) fn color<S: Simd>(&self, block: [u32; 2], mut background: Rgba<S>) -> Rgba<S> {
+        let (simd, lanes) = (background[0].simd, &self.colors[index(block)]);
+        let seen = 1.0 - f32x16::load_array_ref(simd, &lanes[3].0);
+        for (color, Lanes(lanes)) in background.iter_mut().zip(lanes) {
+            *color = color.mul_add(seen, f32x16::load_array_ref(simd, lanes));
+        }
+        background
     }
 }
 

@@ -139,22 +139,24 @@ impl Flat {
             // Drawing stalls on a few cache misses at a time. A pass ahead has them all overlap.
             blocks::for_each(
                 simd,
+                canvas,
                 bounds,
                 self.ramps,
                 #[inline(always)]
                 |[x, y]| touched.holds(x, y),
                 #[inline(always)]
-                |_, [x, y]| source.prefetch(x[blocks::MIDDLE_LANE], y[blocks::MIDDLE_LANE]),
+                |_, _, [x, y]| source.prefetch(x[blocks::MIDDLE_LANE], y[blocks::MIDDLE_LANE]),
             );
         }
         blocks::for_each(
             simd,
+            canvas,
             bounds,
             self.ramps,
             #[inline(always)]
             |[x, y]| touched.holds(x, y),
             #[inline(always)]
-            |block, [x, y]| {
+            |canvas, block, [x, y]| {
                 let mut shown =
                     x.simd_ge(least.x) & x.simd_lt(most.x) & y.simd_ge(least.y) & y.simd_lt(most.y);
                 if DEPTH && stage.has_depth {
@@ -173,7 +175,11 @@ impl Flat {
                         color[channel] = color[3].mul_add(fog[channel], color[channel]);
                     }
                 }
-                canvas.blend(block, shown, color);
+                if DEPTH && stage.has_depth {
+                    canvas.lay_over(block, shown, color);
+                } else {
+                    canvas.lay_under(block, shown, color);
+                }
             },
         );
     }

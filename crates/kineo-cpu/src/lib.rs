@@ -1,7 +1,7 @@
 //! A threaded SIMD renderer for Kineo's scenes. It needs no driver.
 //!
 //! Sprites are first set up and sorted into the tiles that they touch. Then each tile is drawn
-//! back to front, in floats, in blocks of 4×4 pixels. Both steps run on rayon's current pool.
+//! in floats, in blocks of 4×4 pixels. Both steps run on rayon's current pool.
 //!
 //! ```
 //! use kineo_core::{Color, Renderer, Scene, Size, Time, View};
@@ -75,6 +75,9 @@ impl CpuRenderer {
         let order = self
             .sorter
             .sort(scene.instances().iter().map(|it| stage.viewpoint.remoteness(it.position)));
+        if !stage.has_depth {
+            order.reverse();
+        }
 
         let runs = order.par_chunks(Batch::sprites_in_each(order.len()));
         self.batches.resize_with(runs.len(), Batch::default);

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 
 use glam::Vec2;
 use kineo_core::draw::{NEAREST_NUDGE, Tiling};
-use kineo_core::{Blend, ColorSpace, Filter, Flipbook, Material, Scene, Sheet, Wrap};
+use kineo_core::{Alpha, Blend, ColorSpace, Filter, Flipbook, Material, Scene, Sheet, Wrap};
 
 use crate::plane::{Plane, SUBTEXELS};
 
@@ -43,6 +43,8 @@ pub(crate) struct Look {
     pub(crate) last_level: u32,
     /// 1 if it covers what is behind it, and 0 if it adds to it.
     pub(crate) cover: f32,
+    /// Whether its colour may exceed its cover.
+    pub(crate) glows: bool,
     /// Takes a texel coordinate to a sample position, once both are in subtexels.
     pub(crate) sample_offset: f32,
     /// The bits of a sample position that weigh texels.
@@ -100,6 +102,7 @@ impl Look {
             texels_per_quad: Vec2::from(tiling.scale) * Vec2::from(sheet.exact_cell_size()),
             last_level: if is_nearest { 0 } else { sheet.mip_levels() - 1 },
             cover: if material.blend == Blend::Additive { 0.0 } else { 1.0 },
+            glows: material.blend == Blend::Additive || sheet.alpha() == Alpha::Premultiplied,
             // Both step over the plane's border. Filtering starts half a texel back, and rounds.
             sample_offset: if is_nearest {
                 (1.0 + NEAREST_NUDGE) * SUBTEXELS

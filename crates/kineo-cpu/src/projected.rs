@@ -73,12 +73,13 @@ impl Projected {
         pixel_slack[4..].fill(-1e-6 * near.abs());
         blocks::for_each(
             simd,
+            canvas,
             bounds,
             self.ramps,
             #[inline(always)]
             |values| all_at_least(edges(values, near, far), block_slack).to_bitmask() as u32,
             #[inline(always)]
-            |block, values @ [s, t, depth, one]| {
+            |canvas, block, values @ [s, t, depth, one]| {
                 let mut shown = all_at_least(edges(values, near, far), pixel_slack);
                 let w = 1.0 / one;
                 let (place, depth) = ([s * w, t * w], depth * w);
@@ -89,7 +90,12 @@ impl Projected {
                 if let Some(sample) =
                     Self::sample(look, playing, stage.is_linear, shown, place, footprint)
                 {
-                    canvas.blend(block, shown, self.shade(stage, look, sample, depth));
+                    let color = self.shade(stage, look, sample, depth);
+                    if stage.has_depth {
+                        canvas.lay_over(block, shown, color);
+                    } else {
+                        canvas.lay_under(block, shown, color);
+                    }
                 }
             },
         );

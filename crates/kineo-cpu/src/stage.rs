@@ -35,4 +35,12 @@ impl<'a> Stage<'a> {
             needs_depth: has_depth || view.fog.is_some(),
         }
     }
+
+    /// The alpha through which what is behind changes a pixel by under a quarter of 1 in 255.
+    /// There is no bound on light that `glows`, so only full cover hides it.
+    pub(crate) fn opaque(&self, glows: bool) -> f32 {
+        // sRGB is 12.92 times as steep near black.
+        let steepness = if self.is_linear { 12.92 } else { 1.0 };
+        if glows { 1.0 } else { 1.0 - 0.25 / (255.0 * steepness) }
+    }
 }

@@ -7,6 +7,7 @@ use kineo_core::{Image, Size};
 use crate::batch::{Batch, Shape};
 use crate::blocks::{Bounds, SIDE};
 use crate::canvas::{self, Canvas, TILE};
+use crate::math::Rgba;
 use crate::stage::Stage;
 
 const WIDTH: u32 = TILE[0] * SIDE;
@@ -54,12 +55,12 @@ impl Tile<'_> {
     ) {
         let view = stage.scene.view();
         let background = view.background.premultiplied(view.color_space);
+        let background = background.map(|channel| f32x16::splat(simd, channel));
         if batches.iter().all(|batch| batch.shapes_in(self.index).len() == 0) {
-            let color = background.map(|channel| f32x16::splat(simd, channel));
-            let [[pixel, ..], ..] = canvas::resolve(color, stage.is_linear);
+            let [[pixel, ..], ..] = canvas::resolve(background, stage.is_linear);
             return self.rows.iter_mut().for_each(|row| row.fill(pixel));
         }
-        canvas.clear(background, stage.has_depth);
+        canvas.clear(stage.opaque(batches.iter().any(Batch::glows)), stage.has_depth);
         let mut shapes = Vec::new();
         for batch in batches {
             // Copied out first, so that their cache misses overlap.
@@ -72,7 +73,7 @@ impl Tile<'_> {
                 (true, true) => self.fill::<S, true, true>(simd, stage, batch, &shapes, canvas),
             }
         }
-        self.resolve(simd, canvas, stage.is_linear);
+        self.resolve(canvas, background, stage.is_linear);
     }
 
     #[inline(always)]
@@ -111,11 +112,11 @@ impl Tile<'_> {
     }
 
     #[inline(always)]
-    fn resolve<S: Simd>(&mut self, simd: S, canvas: &Canvas, is_linear: bool) {
+    fn resolve<S: Simd>(&mut self, canvas: &Canvas, background: Rgba<S>, is_linear: bool) {
         const SPAN: usize = SIDE as usize;
         for (row, lines) in (0..).zip(self.rows.chunks_mut(SPAN)) {
             for (column, left) in (0..).zip((0..lines[0].len()).step_by(SPAN)) {
-                let block = canvas::resolve(canvas.color(simd, [column, row]), is_linear);
+                let block = canvas::resolve(canvas.color([column, row], background), is_linear);
                 for (line, pixels) in lines.iter_mut().zip(block) {
                     match line[left..].first_chunk_mut() {
                         Some(whole) => *whole = pixels,

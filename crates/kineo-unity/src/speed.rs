@@ -6,7 +6,7 @@ use kineo_core::{Clip, Grid};
 
 use crate::eval::Uniforms;
 use crate::hlsl::syntax::Program;
-use crate::recover::{Recovered, recover};
+use crate::recover::{Recovered, glimpses, recover};
 use crate::shaderlab::{Declared, Property};
 
 /// Each try evaluates the shader anew.
@@ -45,9 +45,11 @@ impl Speed {
             parts.into_iter().map(|(suffix, part)| (&property.name, suffix, part))
         });
         let used = parts.filter(|(name, _, part)| uniforms.numbers[*name][part.start] != 0.0);
+        let before = glimpses(program, uniforms, &played.texture).ok()?;
         let mut found = used.take(MOST_TRIES).filter_map(|(name, suffix, part)| {
             let (value, mut doubled) = (uniforms.numbers[name][part.start], uniforms.clone());
             doubled.numbers.get_mut(name)?[part].fill(2.0 * value);
+            glimpses(program, &doubled, &played.texture).ok().filter(|after| *after != before)?;
             let other = recover(program, &doubled).ok()?;
             let is_alike = other.grid == grid && other.clip.cells == played.clip.cells;
             let ratio = Clip::new(other.clip).ok()?.mean_fps() / fps;

@@ -129,6 +129,8 @@ impl Readback {
     /// Waits for the GPU, and copies the picture out.
     fn image(&self, gpu: &Gpu) -> Result<Image> {
         let lost = || refusal("the GPU was lost");
+        // A lost device's buffers are invalid, which says less than `lost` does.
+        let _unheard = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
         let (sender, receiver) = std::sync::mpsc::channel();
         self.buffer.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         // wgpu has no error for a device that is lost during the wait: it panics.

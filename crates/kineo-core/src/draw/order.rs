@@ -20,7 +20,7 @@ pub struct Sorter {
 
 impl Sorter {
     /// The indices of `distances`, greatest first, and ties in the order given.
-    pub fn sort(&mut self, distances: impl Iterator<Item = f32>) -> &[u32] {
+    pub fn sort(&mut self, distances: impl Iterator<Item = f32>) -> &mut [u32] {
         self.entries.clear();
         self.entries
             .extend(distances.enumerate().map(|(index, it)| [descending(it), index as u32]));
@@ -29,7 +29,7 @@ impl Sorter {
         }
         self.order.clear();
         self.order.extend(self.entries.iter().map(|&[_, index]| index));
-        &self.order
+        &mut self.order
     }
 }
 

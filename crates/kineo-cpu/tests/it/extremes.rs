@@ -61,3 +61,31 @@ fn a_crowd_matches_the_reference() {
     }
     assert_like_reference("crowd", (scene, time));
 }
+
+/// 40 dark veils that all but hide 40 white sprites.
+fn veiled(space: ColorSpace, behind: Material) -> (Scene, Time) {
+    let view = View { color_space: space, ..View::flat(Size::new(300, 80)) };
+    let mut scene = Scene::new(view).unwrap();
+    let sheet = Sheet::new(Image::from_fn(Size::new(8, 8), |_, _| [255; 4]), Grid::new(1, 1));
+    let (sheet, clip) = (sheet.unwrap(), Clip::new(ClipSettings::of(0..1)).unwrap());
+    let veil = Material { tint: Color([0.0, 0.0, 0.0, 0.2]), ..Material::default() };
+    for material in [behind, veil] {
+        let id = scene.add_flipbook(Flipbook::new(sheet.clone(), material, clip.clone()).unwrap());
+        for index in 0..40 {
+            let place = [index as f32 * 1.5, 0.0, 0.0];
+            scene.add(Sprite::new(id, place, [200.0, 60.0])).unwrap();
+        }
+    }
+    (scene, Time::ZERO)
+}
+
+#[test]
+fn what_is_all_but_hidden_still_shows_as_in_the_reference() {
+    let bright = Material { tint: Color([16.0, 16.0, 16.0, 1.0]), ..Material::default() };
+    let added = Material { blend: Blend::Additive, ..bright };
+    for (name, behind) in [("plain", Material::default()), ("bright", bright), ("added", added)] {
+        for space in [ColorSpace::Gamma, ColorSpace::Linear] {
+            assert_like_reference(&format!("veiled-{name}-{space}"), veiled(space, behind));
+        }
+    }
+}

@@ -16,7 +16,7 @@ use crate::hlsl::syntax::Program;
 use coloring::Coloring;
 use layout::Layout;
 use timeline::Timeline;
-use watcher::Watcher;
+use watcher::{POINT, Watcher};
 
 /// The flipbook that a pass plays.
 #[derive(Clone, Debug)]
@@ -68,6 +68,17 @@ pub(crate) fn recover(program: &Program, uniforms: &Uniforms) -> Result<Recovere
     }
     let unsampled = || Error::new("it samples no texture that the material has");
     Err(refusal.or(stillness).unwrap_or_else(unsampled))
+}
+
+/// Where `texture` is sampled at a few scattered times: enough to tell whether its pace has changed.
+pub(crate) fn glimpses(
+    program: &Program,
+    uniforms: &Uniforms,
+    texture: &str,
+) -> Result<Vec<[f64; 2]>> {
+    let pass = Pass::new(program)?;
+    let watcher = Watcher::new(&pass, uniforms, texture);
+    (0..24).map(|step| watcher.uv(0.0137 * 1.618f64.powi(step), POINT)).collect()
 }
 
 fn why_still(watcher: &Watcher) -> Result<Error> {

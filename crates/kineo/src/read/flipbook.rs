@@ -8,6 +8,7 @@ use std::sync::Arc;
 use kineo_core::file::{Cells, ClipSpec, FlipbookSpec, MotionSpec};
 use kineo_core::{Error, Image, Motion, Result, Sheet, Size};
 use kineo_unity::SheetAlpha;
+use rayon::prelude::*;
 
 use super::source::Source;
 use super::{GridChoice, GridSource, OpenedFlipbook, Options, Part, guess, read_image};
@@ -17,6 +18,8 @@ use crate::Failure;
 #[derive(Default)]
 pub(super) struct Shelf {
     pub files: Vec<PathBuf>,
+    /// Images that were decoded before they were asked for.
+    ahead: HashMap<PathBuf, Result<Image>>,
     sheets: HashMap<(PathBuf, Preparation), Vec<Arc<Sheet>>>,
     /// By the image, the address of the sheet that it moves, and the strength's bits.
     motions: HashMap<(PathBuf, usize, Option<u32>), Motion>,
@@ -49,6 +52,13 @@ impl Preparation {
 }
 
 impl Shelf {
+    /// Decodes on all cores the sheets that are about to be opened.
+    pub(super) fn read_ahead<'a>(&mut self, paths: impl Iterator<Item = &'a Path>) {
+        let distinct: HashMap<_, _> =
+            paths.filter_map(|it| Some((it.canonicalize().ok()?, it))).collect();
+        self.ahead = distinct.into_par_iter().map(|(key, path)| (key, read_image(path))).collect();
+    }
+
     pub(super) fn open(
         &mut self,
         source: &Source,
@@ -121,11 +131,13 @@ impl Shelf {
         self.files.push(path.clone());
         let preparation = Preparation::of(source);
         let key = (path.canonicalize().unwrap_or(path.clone()), preparation);
+        let ahead = self.ahead.remove(&key.0);
         let cuts = self.sheets.entry(key).or_default();
         let image = match cuts.first() {
             Some(sheet) => Cow::Borrowed(sheet.image()),
             None => {
-                let image = read_image(&path).map_err(|error| of_sheet(error, &path, source))?;
+                let image = ahead.unwrap_or_else(|| read_image(&path));
+                let image = image.map_err(|error| of_sheet(error, &path, source))?;
                 Cow::Owned(preparation.cropped(preparation.alpha.applied_to(image)))
             }
         };

@@ -1,6 +1,7 @@
 //! Opens the flipbooks that a scene file names, and builds the scene.
 
 use std::mem;
+use std::path::Path;
 
 use kineo_core::Error;
 use kineo_core::file::{FlipbookSpec, SceneFlipbook, SceneSpec};
@@ -16,8 +17,11 @@ pub(super) fn open(
     shelf: &mut Shelf,
 ) -> Result<OpenedScene, Failure> {
     shelf.files.push(document.path.clone());
+    let entries = mem::take(&mut spec.flipbooks).into_iter();
+    let entries: Vec<_> = entries.map(|(name, it)| (name, Entry::new(it, document))).collect();
+    shelf.read_ahead(entries.iter().filter_map(|(_, entry)| entry.sheet()));
     let mut flipbooks = Vec::new();
-    for (name, entry) in mem::take(&mut spec.flipbooks) {
+    for (name, entry) in entries {
         let opened = open_flipbook(entry, document, shelf)
             .map_err(|error| document.blame(error.within(&name).within("flipbooks")))?;
         flipbooks.push((name, opened));
@@ -28,15 +32,35 @@ pub(super) fn open(
     Ok(OpenedScene { duration: duration.unwrap_or_else(|| scene.duration()), scene, flipbooks })
 }
 
+/// A flipbook's table, with its paths resolved, and what its `file` is.
+struct Entry {
+    table: SceneFlipbook,
+    found: Option<Result<Found, Failure>>,
+}
+
+impl Entry {
+    fn new(mut table: SceneFlipbook, document: &Document) -> Self {
+        document.resolve(&mut table.file);
+        document.resolve(&mut table.keys.cut.sheet);
+        document.resolve(&mut table.keys.motion.sheet);
+        Self { found: table.file.as_deref().map(source::identify), table }
+    }
+
+    fn sheet(&self) -> Option<&Path> {
+        let own = self.table.keys.cut.sheet.as_deref();
+        match &self.found {
+            Some(Ok(Found::Flipbook(source))) => own.or(source.spec.cut.sheet.as_deref()),
+            _ => own,
+        }
+    }
+}
+
 /// The table's keys act as options on its `file`, or on nothing.
 fn open_flipbook(
-    SceneFlipbook { mut file, mut keys }: SceneFlipbook,
+    Entry { table: SceneFlipbook { file, keys }, found }: Entry,
     document: &Document,
     shelf: &mut Shelf,
 ) -> Result<OpenedFlipbook, Error> {
-    document.resolve(&mut file);
-    document.resolve(&mut keys.cut.sheet);
-    document.resolve(&mut keys.motion.sheet);
     let in_table = |failure| match failure {
         Failure::Unsuited { cause, .. } => cause,
         Failure::File { cause, .. } if file.is_none() => cause,
@@ -44,7 +68,7 @@ fn open_flipbook(
     };
     let options = Options { keys, ..Options::default() };
     let path = file.as_deref().unwrap_or(&document.path);
-    let source = match file.as_deref().map(source::identify).transpose().map_err(in_table)? {
+    let source = match found.transpose().map_err(in_table)? {
         Some(Found::Flipbook(source)) => *source,
         Some(Found::Unity) => unity::open(path, &options).map_err(in_table)?,
         Some(Found::Sequence(sequence)) => {
