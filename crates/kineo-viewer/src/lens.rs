@@ -14,6 +14,7 @@ pub(crate) struct Lens {
     pub channel: Option<usize>,
     /// The mip level, shown texel by texel.
     pub level: u32,
+    pub has_onion_skin: bool,
 }
 
 impl Lens {
@@ -52,6 +53,16 @@ impl Lens {
         let seen = flipbook.motion().cloned().into_iter().try_fold(seen, Flipbook::with_motion)?;
         seen.with_interpolation(flipbook.interpolation())
     }
+}
+
+/// `sheet` in light greys, so that an onion skin's tints show whatever its colours.
+pub(crate) fn paled(sheet: &Sheet) -> Result<Sheet> {
+    let mut image = sheet.image().clone();
+    for [red, green, blue, alpha] in image.pixels_mut() {
+        let white = if sheet.alpha() == Alpha::Straight { 255 } else { *alpha };
+        [*red, *green, *blue] = [white.midpoint(*red.max(green).max(blue)); 3];
+    }
+    Ok(Sheet::new(image, sheet.grid())?.with_alpha(sheet.alpha()))
 }
 
 fn at_level(flipbook: &Flipbook, level: u32) -> Result<Sheet> {

@@ -44,6 +44,8 @@ pub(crate) struct Built {
     pub opened: OpenedFlipbook,
     /// Through the lens.
     pub seen: Flipbook,
+    /// What an onion skin shows, if the lens has one.
+    pub ghost: Option<Flipbook>,
     pub preview: Arc<ColorImage>,
 }
 
@@ -184,8 +186,13 @@ impl Worker {
                 (Arc::clone(&sheet), lens::preview(&sheet).into())
             }
         };
-        let built =
-            Arc::new(Built { seen: lens.flipbook(&opened.flipbook, sheet)?, opened, preview });
+        let pale = match reusable.and_then(|(_, built)| built.ghost.as_ref()) {
+            Some(ghost) => Some(Arc::clone(ghost.sheet())),
+            None => lens.has_onion_skin.then(|| lens::paled(&sheet)).transpose()?.map(Arc::new),
+        };
+        let ghost = pale.map(|pale| lens.flipbook(&opened.flipbook, pale)).transpose()?;
+        let seen = lens.flipbook(&opened.flipbook, sheet)?;
+        let built = Arc::new(Built { seen, ghost, opened, preview });
         self.tell(News::Built(Arc::clone(&built)));
         self.built = Some((*lens, built));
         Ok(())

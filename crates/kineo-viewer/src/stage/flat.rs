@@ -9,11 +9,12 @@ use super::arrows;
 use super::backdrop::Backdrop;
 use crate::canvas::Canvas;
 use crate::document::Document;
+use crate::loader::Built;
 use crate::theme;
 
 /// The frames before and after, in an onion skin.
 const GHOSTS: [(i64, Color); 2] =
-    [(-1, Color([1.0, 0.35, 0.3, 0.4])), (1, Color([0.3, 0.7, 1.0, 0.4]))];
+    [(-1, Color([1.0, 0.2, 0.3, 0.6])), (1, Color([0.2, 0.6, 1.0, 0.6]))];
 /// Between the halves of a split view, in cell widths.
 const GAP: f32 = 0.04;
 
@@ -24,7 +25,6 @@ pub(crate) struct Flat {
     zoom: Option<f32>,
     /// From the centre of the stage to that of the picture, in points.
     pan: Vec2,
-    has_onion_skin: bool,
     has_arrows: bool,
     is_split: bool,
 }
@@ -55,7 +55,7 @@ impl Flat {
             Rect::from_min_size((corner * scale).round() / scale, cell * zoom)
         };
         let frames: Vec<Rect> = places.iter().map(frame).collect();
-        let scene = self.scene(ui, rect, &frames, (&built.seen, document.clip_name()), time);
+        let scene = self.scene(ui, rect, &frames, (&built, document.clip_name()), time);
         canvas.show(ui, rect, scene.as_ref().map_err(Clone::clone), time);
 
         let (painter, font) = (ui.painter_at(rect), FontId::proportional(12.0));
@@ -109,7 +109,7 @@ impl Flat {
         let levels =
             (0..flipbook.sheet().mip_levels()).map(|level| (level, format!("Mip {level}")));
         theme::choose(ui, "Mip level", &mut document.lens.level, levels);
-        ui.toggle_value(&mut self.has_onion_skin, "Onion")
+        ui.toggle_value(&mut document.lens.has_onion_skin, "Onion")
             .on_hover_text("The frame before in red, and the one after in blue");
         ui.toggle_value(&mut self.is_split, "Split").on_hover_text("Stepped beside interpolated");
         let vectors = ui.add_enabled(
@@ -147,7 +147,7 @@ impl Flat {
         ui: &Ui,
         stage: Rect,
         frames: &[Rect],
-        (flipbook, clip): (&Flipbook, Option<&str>),
+        (Built { seen: flipbook, ghost, .. }, clip): (&Built, Option<&str>),
         time: Time,
     ) -> Result<Scene> {
         let (scale, material, playing) =
@@ -162,16 +162,18 @@ impl Flat {
         } else {
             vec![flipbook.interpolation()]
         };
+        let ghost = ghost.clone().map(|ghost| scene.add_flipbook(ghost));
         for (frame, way) in frames.iter().zip(ways) {
             let pivot =
                 frame.lerp_inside([material.pivot[0], 1.0 - material.pivot[1]]) * scale - center;
             let id = scene.add_flipbook(flipbook.clone().with_interpolation(way)?);
             let sprite = Sprite::new(id, [pivot.x, -pivot.y, 0.0], (frame.size() * scale).into());
             let sprite = Sprite { clip: clip.map(Box::from), ..sprite };
-            for (by, tint) in GHOSTS.into_iter().filter(|_| self.has_onion_skin) {
+            for (&ghost, (by, tint)) in ghost.iter().cycle().zip(GHOSTS) {
                 let step =
                     (playing.step_at(time) as i64 + by).rem_euclid(playing.keys().len() as i64);
                 scene.add(Sprite {
+                    flipbook: ghost,
                     tint,
                     delay: time - playing.time_of_step(step as u64),
                     ..sprite.clone()
