@@ -46,14 +46,19 @@ impl Speed {
         });
         let used = parts.filter(|(name, _, part)| uniforms.numbers[*name][part.start] != 0.0);
         let before = glimpses(program, uniforms, &played.texture).ok()?;
-        let mut found = used.take(MOST_TRIES).filter_map(|(name, suffix, part)| {
+        let tries = used.take(MOST_TRIES).filter_map(|(name, suffix, part)| {
             let (value, mut doubled) = (uniforms.numbers[name][part.start], uniforms.clone());
             doubled.numbers.get_mut(name)?[part].fill(2.0 * value);
-            glimpses(program, &doubled, &played.texture).ok().filter(|after| *after != before)?;
+            let after = glimpses(program, &doubled, &played.texture).ok()?;
+            let is_likely = before.starts_with(&after[1..]) || after.starts_with(&before[1..]);
+            (after != before).then(|| (is_likely, format!("{name}{suffix}"), value, doubled))
+        });
+        let (likely, others): (Vec<_>, Vec<_>) = tries.partition(|&(is_likely, ..)| is_likely);
+        likely.into_iter().chain(others).find_map(|(_, property, value, doubled)| {
             let other = recover(program, &doubled).ok()?;
             let is_alike = other.grid == grid && other.clip.cells == played.clip.cells;
             let ratio = Clip::new(other.clip).ok()?.mean_fps() / fps;
-            let (property, is_time) = (format!("{name}{suffix}"), is_near(ratio, 0.5));
+            let is_time = is_near(ratio, 0.5);
             (is_alike && (is_time || is_near(ratio, 2.0))).then_some(Self {
                 property,
                 value,
@@ -62,8 +67,7 @@ impl Speed {
                 grid,
                 frames,
             })
-        });
-        found.next()
+        })
     }
 }
 

@@ -70,7 +70,7 @@ pub(crate) fn recover(program: &Program, uniforms: &Uniforms) -> Result<Recovere
     Err(refusal.or(stillness).unwrap_or_else(unsampled))
 }
 
-/// Where `texture` is sampled at a few scattered times: enough to tell whether its pace has changed.
+/// Where `texture` is sampled at a few times, each twice the one before.
 pub(crate) fn glimpses(
     program: &Program,
     uniforms: &Uniforms,
@@ -78,7 +78,7 @@ pub(crate) fn glimpses(
 ) -> Result<Vec<[f64; 2]>> {
     let pass = Pass::new(program)?;
     let watcher = Watcher::new(&pass, uniforms, texture);
-    (0..24).map(|step| watcher.uv(0.0137 * 1.618f64.powi(step), POINT)).collect()
+    (0..16).map(|step| watcher.uv(0.0137 * 2f64.powi(step), POINT)).collect()
 }
 
 fn why_still(watcher: &Watcher) -> Result<Error> {
