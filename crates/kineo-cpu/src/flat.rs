@@ -135,7 +135,7 @@ impl Flat {
             least: outline.least.with_xy(least) - reach,
             most: outline.most.with_xy(most) + reach,
         };
-        if source.plane().is_large() {
+        if source.plane().is_large(stage.looks.len()) {
             // Drawing stalls on a few cache misses at a time. A pass ahead has them all overlap.
             blocks::for_each(
                 simd,

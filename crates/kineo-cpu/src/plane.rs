@@ -16,12 +16,15 @@ const SUBTEXEL_BITS: u32 = 7;
 pub(crate) const SUBTEXELS: f32 = (1 << SUBTEXEL_BITS) as f32;
 /// One texel before the cell and two after it, since a fractional cell may overhang by 1.5.
 const BORDER: u32 = 3;
+const LAST_CACHE_BYTES: usize = 16 << 20;
 
 pub(crate) struct Plane {
     /// For each texel, [red, green] of it and the one below, then [blue, alpha] likewise.
     /// Never fewer than two.
     pairs: Vec<[u32; 2]>,
     stride: u32,
+    /// How many its sheet has.
+    cells: u32,
     /// Subtexels of this level for each cell.
     pub(crate) scale: Vec2,
     /// Where the exact cell starts, in subtexels of this level.
@@ -112,6 +115,7 @@ impl Plane {
         Self {
             pairs,
             stride,
+            cells: sheet.grid().cells(),
             scale: Vec2::from(sheet.exact_cell_size()) * subtexels,
             shift: Vec2::from(sheet.cell_shift(cell)) * subtexels,
             limit: (texels + 2.0) * SUBTEXELS,
@@ -159,10 +163,11 @@ impl Plane {
         ]
     }
 
-    /// Whether many such planes overflow the cache, so that it pays to ask for texels ahead.
+    /// Whether this level of so many `sheets` overflows the cache, so that it pays to ask for texels ahead.
     #[inline(always)]
-    pub(crate) fn is_large(&self) -> bool {
-        self.pairs.len() > 2048
+    pub(crate) fn is_large(&self, sheets: usize) -> bool {
+        let bytes = size_of_val(&*self.pairs);
+        bytes > 16 << 10 && bytes.saturating_mul(sheets * self.cells as usize) > LAST_CACHE_BYTES
     }
 
     /// Starts to fetch the cache lines that a block reads around the sample position in its middle.
@@ -179,9 +184,9 @@ impl Plane {
     #[inline(always)]
     fn gather<S: Simd>(&self, indices: u32x16<S>) -> [u16x32<S>; 4] {
         let indices = indices.min((self.pairs.len() - 2) as u32);
-        let (a, b) = self.load_four(indices, 0).deinterleave(self.load_four(indices, 4));
-        let (c, d) = self.load_four(indices, 8).deinterleave(self.load_four(indices, 12));
-        let ((first, third), (second, fourth)) = (a.deinterleave(c), b.deinterleave(d));
+        let (a, b) = trade::<S, 1, 3>(self.load_four(indices, 0), self.load_four(indices, 1));
+        let (c, d) = trade::<S, 1, 3>(self.load_four(indices, 2), self.load_four(indices, 3));
+        let ((first, third), (second, fourth)) = (trade::<S, 2, 2>(a, c), trade::<S, 2, 2>(b, d));
         [first.bitcast(), second.bitcast(), third.bitcast(), fourth.bitcast()]
     }
 
@@ -189,7 +194,8 @@ impl Plane {
     #[expect(unsafe_code, reason = "one vector clamp takes the place of 16 bounds checks")]
     fn load_four<S: Simd>(&self, indices: u32x16<S>, first: usize) -> u32x16<S> {
         let mut loaded = [u32x4::splat(indices.simd, 0); 4];
-        for (lane, loaded) in (first..).zip(&mut loaded) {
+        for (lane, loaded) in [first, first + 4, first + 8, first + 12].into_iter().zip(&mut loaded)
+        {
             let index = indices[lane] as usize;
             // SAFETY: the one caller, `gather`, has clamped each index to `pairs.len() - 2`.
             let pairs = unsafe { self.pairs.get_unchecked(index..index + 2) };
@@ -197,6 +203,20 @@ impl Plane {
         }
         loaded[0].combine(loaded[1]).combine(loaded[2].combine(loaded[3]))
     }
+}
+
+/// One step of transposing each 128 bits: `a`'s odd runs of `RUN` words trade places with `b`'s even ones.
+/// `REST` is 4 − `RUN`. No word leaves its 128 bits, which costs AVX2 twice as much.
+#[inline(always)]
+fn trade<S: Simd, const RUN: usize, const REST: usize>(
+    a: u32x16<S>,
+    b: u32x16<S>,
+) -> (u32x16<S>, u32x16<S>) {
+    let is_even = u32x16::from_fn(a.simd, |lane| (lane & RUN) as u32).simd_eq(0);
+    (
+        is_even.select(a, b.slide_within_blocks::<REST>(b)),
+        is_even.select(a.slide_within_blocks::<RUN>(a), b),
+    )
 }
 
 /// The weighted sum of one channel of the left and the right pair.
