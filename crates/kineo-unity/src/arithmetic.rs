@@ -75,7 +75,7 @@ impl Operator {
             Self::Multiply => a * b,
             Self::Divide if are_whole => (a / b).trunc(),
             Self::Divide => a / b,
-            Self::Remainder if snapped(a / b).fract() == 0.0 => 0.0,
+            Self::Remainder if is_same(a, (a / b).round() * b) => 0.0,
             Self::Remainder => a % b,
             Self::Add => a + b,
             Self::Subtract => a - b,

@@ -12,6 +12,7 @@ fn each_order_and_rate_is_found() {
         ("n = floor(_Time.z * 5)", PLAIN),
         ("n = floor(_Time * 200)", PLAIN),
         ("n = floor(t + 0.00001)", PLAIN),
+        ("n = floor(fmod(t, 1.2e10))", PLAIN),
         ("n = floor(t - 0.0001) + 12", PLAIN),
         ("n = floor(_Time.w * 7.3) % 3", "4x3 at 21.9: 0 1 2"),
         ("n = floor(_Time.y / 3) % 2", "4x3 at 0.3333333333333333: 0 1"),
