@@ -1,23 +1,24 @@
-//! The window's layout, its top bar, and the questions before work is lost.
+//! The window's state and layout.
+
+mod bar;
+mod leaving;
 
 use std::path::PathBuf;
 
-use eframe::egui::{
-    self, Align, Button, CentralPanel, Context, Frame, Key, Layout, Modal, Modifiers, Panel, Ui,
-    ViewportCommand,
-};
+use eframe::egui::{CentralPanel, Context, Panel, Ui, ViewportCommand};
 use kineo::Time;
 use kineo::read::{Content, Options};
 
 use crate::canvas::{Canvas, Gpu};
 use crate::document::Document;
 use crate::inspector::Inspector;
-use crate::jobs::{Jobs, Kind};
+use crate::jobs::Jobs;
 use crate::lesson::Lesson;
 use crate::picker::Picker;
 use crate::stage::{Flat, Space};
 use crate::transport::Transport;
 use crate::{sheet_view, theme};
+use leaving::Leaving;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 enum Mode {
@@ -25,12 +26,6 @@ enum Mode {
     Flat,
     Space,
     Lesson,
-}
-
-/// What would lose unsaved changes.
-enum Leaving {
-    Close,
-    Open(Vec<PathBuf>),
 }
 
 /// All that starts afresh with each input.
@@ -182,134 +177,6 @@ impl Viewer {
         {
             context.send_viewport_cmd(ViewportCommand::CancelClose);
             self.asking = Some(Leaving::Close);
-        }
-    }
-
-    fn bar(&mut self, ui: &mut Ui, mode: Mode, is_scene: bool) {
-        let command =
-            |ui: &mut Ui, name: &str, is_enabled: bool, modifiers: Modifiers, key: Key| {
-                let shortcut = egui::KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key);
-                let button = ui
-                    .add_enabled(is_enabled, Button::new(name))
-                    .on_hover_text(ui.ctx().format_shortcut(&shortcut));
-                // A text field has an undo of its own.
-                let is_free = key != Key::Z || !ui.ctx().egui_wants_keyboard_input();
-                let is_typed = ui.input(|it| it.modifiers.shift == modifiers.shift)
-                    && is_free
-                    && ui.input_mut(|it| it.consume_shortcut(&shortcut));
-                button.clicked() || is_enabled && is_typed
-            };
-        ui.add_space(3.0);
-        ui.horizontal(|ui| {
-            let document = &mut self.document;
-            if command(ui, "Open…", true, Modifiers::NONE, Key::O) {
-                self.picker.files();
-            }
-            if command(ui, "Open folder…", true, Modifiers::SHIFT, Key::O) {
-                self.picker.folder();
-            }
-            if command(ui, "Save", document.file().is_some(), Modifiers::NONE, Key::S) {
-                self.refusal = document.save().err();
-            }
-            ui.separator();
-            if command(
-                ui,
-                "Undo",
-                document.history.has_undo(&document.edits),
-                Modifiers::NONE,
-                Key::Z,
-            ) {
-                document.undo();
-            }
-            if command(
-                ui,
-                "Redo",
-                document.history.has_redo(&document.edits),
-                Modifiers::SHIFT,
-                Key::Z,
-            ) {
-                document.redo();
-            }
-            ui.separator();
-            for kind in Kind::ALL {
-                let is_possible = document.built.is_some() || is_scene && kind == Kind::Render;
-                if ui
-                    .add_enabled(
-                        is_possible && !self.jobs.is_running(),
-                        Button::new(format!("{}…", kind.name())),
-                    )
-                    .clicked()
-                {
-                    self.jobs.open(kind, document);
-                }
-            }
-            ui.separator();
-            ui.strong(document.name());
-            if document.is_changed() {
-                ui.colored_label(theme::ACCENT, "edited");
-            }
-            if self.opening.is_some() {
-                ui.spinner();
-            }
-            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                for (choice, name) in
-                    [(Mode::Lesson, "How it works"), (Mode::Space, "3D"), (Mode::Flat, "Flipbook")]
-                {
-                    if ui
-                        .add_enabled(
-                            !is_scene || choice == mode,
-                            Button::selectable(choice == mode, name),
-                        )
-                        .clicked()
-                    {
-                        self.mode = choice;
-                    }
-                }
-            });
-        });
-        ui.add_space(2.0);
-    }
-
-    fn banner(&mut self, ui: &mut Ui) {
-        let Some(fault) = self.refusal.clone().or(self.document.fault.clone()) else { return };
-        let frame = Frame::new().fill(egui::Color32::from_rgb(0x4a, 0x1f, 0x1c)).inner_margin(8);
-        Panel::top("fault").frame(frame).show(ui, |ui| {
-            ui.horizontal_wrapped(|ui| {
-                ui.colored_label(egui::Color32::WHITE, fault);
-                self.refusal.take_if(|_| ui.button("Dismiss").clicked());
-            });
-        });
-    }
-
-    fn question(&mut self, context: &Context) {
-        let Some(leaving) = self.asking.take() else { return };
-        let modal = Modal::new(egui::Id::NULL.with("unsaved")).show(context, |ui| {
-            ui.heading("Unsaved changes");
-            let advice = if self.document.file().is_some() { "" } else { " Pack it to keep them." };
-            ui.label(format!("{} has been edited.{advice}", self.document.name()));
-            ui.add_space(6.0);
-            ui.horizontal(|ui| {
-                if self.document.file().is_some() && ui.button("Save changes").clicked() {
-                    self.refusal = self.document.save().err();
-                    return Some(self.refusal.is_none());
-                }
-                ui.button("Discard")
-                    .clicked()
-                    .then_some(true)
-                    .or(ui.button("Keep editing").clicked().then_some(false))
-            })
-            .inner
-        });
-        match (modal.inner.or(modal.should_close().then_some(false)), leaving) {
-            (None, leaving) => self.asking = Some(leaving),
-            (Some(false), _) => {}
-            (Some(true), Leaving::Open(paths)) => {
-                self.opening = Some(Document::open(paths, Options::default()))
-            }
-            (Some(true), Leaving::Close) => {
-                self.may_close = true;
-                context.send_viewport_cmd(ViewportCommand::Close);
-            }
         }
     }
 
