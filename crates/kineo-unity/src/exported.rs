@@ -24,6 +24,8 @@ const CROSSFADE: &str = "_INTERPOLATION_CROSSFADE";
 const MOTION: &str = "_INTERPOLATION_MOTION";
 /// Unity's `BlendMode.One`.
 const ONE: f64 = 1.0;
+/// Following this many stays well within the limit on steps.
+const MOST_EVALUATED_FRAMES: f64 = 256.0;
 
 /// The colour space that a material of Kineo's shader was exported in, or `None` for another shader.
 pub(crate) fn color_space(properties: &[Property], saved: Option<&Saved>) -> Option<ColorSpace> {
@@ -79,7 +81,7 @@ impl Exported<'_> {
             && self.vector("_Color").iter().all(|channel| (0.01..=1.0).contains(channel))
             && self.number("_SourceBlend") != ONE
             && (0.5..=240.0).contains(&speed)
-            && (2.0..=2048.0).contains(&frames.min(available))
+            && (2.0..=MOST_EVALUATED_FRAMES).contains(&frames.min(available))
     }
 
     /// What a flipbook alone can't follow.

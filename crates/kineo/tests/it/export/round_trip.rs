@@ -69,6 +69,17 @@ fn random_clips_come_back() {
     }
 }
 
+#[test]
+fn long_loops_come_back() {
+    let folder = Folder::new();
+    image::RgbaImage::from_pixel(128, 128, [200; 4].into()).save(folder.path("a.png")).unwrap();
+    for frames in [256, 257, 1024, 4096] {
+        let keys = format!("version = 1\nsheet = 'a.png'\ngrid = '64x64'\nframes = {frames}");
+        export(&folder.write("a.kineo.toml", keys), Target::UnityUrp, &folder.path("out"));
+        assert_eq!(cells(opened(folder.path("out/a.mat")).main_clip()), Vec::from_iter(0..frames));
+    }
+}
+
 fn edit(path: PathBuf, old: &str, new: &str) {
     let text = fs::read_to_string(&path).unwrap();
     assert!(text.contains(old), "{old}");
