@@ -1,6 +1,5 @@
 //! `kineo check`: what will look wrong in an engine, for a person or as JSON.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -63,11 +62,8 @@ impl Arguments {
                 }
             };
             // With its reader gone, the exit code still has to speak for every file.
-            if let Err(cause) = io::stdout().write_all(text.as_bytes())
-                && cause.kind() != io::ErrorKind::BrokenPipe
-            {
-                print::note(format_args!("error: can't write to standard output: {cause}"));
-                return ExitCode::FAILURE;
+            if let Err(code) = print::output(text) {
+                return code;
             }
         }
         tally.summary().into_iter().for_each(print::note);

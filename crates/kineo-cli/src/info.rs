@@ -1,6 +1,5 @@
 //! `kineo info`: how an input plays, for a person or as JSON.
 
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
@@ -52,13 +51,10 @@ impl Arguments {
                     continue;
                 }
             };
-            match writeln!(io::stdout(), "{text}") {
-                Ok(()) => {}
-                Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => break,
-                Err(cause) => {
-                    print::note(format_args!("error: can't write to standard output: {cause}"));
-                    return ExitCode::FAILURE;
-                }
+            match print::output(text + "\n") {
+                Ok(true) => {}
+                Ok(false) => break,
+                Err(code) => return code,
             }
         }
         code

@@ -12,7 +12,6 @@ mod progress;
 mod render;
 mod unity;
 
-use std::io::Write;
 use std::process::ExitCode;
 
 use clap::error::{ContextKind, ErrorKind};
@@ -65,13 +64,7 @@ fn main() -> ExitCode {
             // Into memory first, since the generator panics on a pipe that has closed.
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "kineo", &mut script);
-            match std::io::stdout().write_all(&script) {
-                Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-                    print::note(format_args!("error: {cause}"));
-                    ExitCode::FAILURE
-                }
-                _ => ExitCode::SUCCESS,
-            }
+            print::output(script).err().unwrap_or(ExitCode::SUCCESS)
         }
         // A bad value is one line, like any other bad input. Other slips get clap's usage and tips.
         Err(error) if error.kind() == ErrorKind::ValueValidation => {

@@ -12,6 +12,19 @@ pub(crate) fn note(line: impl Display) {
     _ = writeln!(io::stderr(), "{line}");
 }
 
+/// Writes to standard output, and returns whether it still has a reader. Any other fault is
+/// reported, and gives the exit code.
+pub(crate) fn output(bytes: impl AsRef<[u8]>) -> Result<bool, ExitCode> {
+    match io::stdout().write_all(bytes.as_ref()) {
+        Ok(()) => Ok(true),
+        Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(false),
+        Err(cause) => {
+            note(format_args!("error: can't write to standard output: {cause}"));
+            Err(ExitCode::FAILURE)
+        }
+    }
+}
+
 /// Reports `failure`, and returns the exit code for it.
 pub(crate) fn failure(failure: &Failure) -> ExitCode {
     note(format_args!("error: {failure}"));
