@@ -70,7 +70,10 @@ impl Bins {
         let steps = ["bin_sprites", "pick_way", "paint_tiles"]
             .map(|entry| stage.compute(gpu, entry, constants));
         let lay = gpu.render_pipeline(Drawing {
-            module: &gpu.shader("kineo tiles", include_str!("bins.wgsl")),
+            module: &gpu.shader(
+                "kineo tiles",
+                concat!(include_str!("cover.wgsl"), include_str!("bins.wgsl")),
+            ),
             layout: None,
             entry_points: ["cover", "lay"],
             constants: &[],

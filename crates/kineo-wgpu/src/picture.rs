@@ -159,7 +159,10 @@ impl PictureRenderer {
         };
         let always = Some(wgpu::CompareFunction::Always);
         self.gpu.render_pipeline(Drawing {
-            module: &self.gpu.shader("kineo picture", include_str!("picture.wgsl")),
+            module: &self.gpu.shader(
+                "kineo picture",
+                concat!(include_str!("cover.wgsl"), include_str!("picture.wgsl")),
+            ),
             layout: None,
             entry_points: ["cover", fragment],
             constants: &[

@@ -1,4 +1,5 @@
 // Resolves the float canvas as the reference renderer does, and stretches it over the viewport.
+// It follows `cover.wgsl`.
 
 // Whether the canvas holds linear colour.
 override LINEAR_SCENE: bool = false;
@@ -6,19 +7,6 @@ override LINEAR_SCENE: bool = false;
 override LINEAR_TARGET: bool = false;
 
 @group(0) @binding(0) var canvas: texture_2d<f32>;
-
-struct Point {
-    @builtin(position) position: vec4f,
-    // From (0, 0) at the viewport's top left to (1, 1).
-    @location(0) place: vec2f,
-}
-
-// One triangle that covers the viewport.
-@vertex
-fn cover(@builtin(vertex_index) vertex: u32) -> Point {
-    let place = vec2f(vec2u(vertex << 1u, vertex) & vec2u(2u));
-    return Point(vec4f(place * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), place);
-}
 
 // A pixel of the canvas in sRGB with straight alpha.
 fn resolve(place: vec2f) -> vec4f {
