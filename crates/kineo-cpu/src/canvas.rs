@@ -78,14 +78,24 @@ impl Canvas {
         rows.iter().rev().fold(0, |group, row| group << SIDE | bits(row))
     }
 
-    /// Lays premultiplied `color` under the `shown` pixels of a block.
+    /// Adds premultiplied `color` to the `shown` pixels of a block. It must be finite in the others too.
     #[inline(always)]
-    pub(crate) fn lay_under<S: Simd>(
+    pub(crate) fn blend<S: Simd>(
         &mut self,
         block: [u32; 2],
         shown: mask32x16<S>,
         color: Rgba<S>,
+        has_depth: bool,
     ) {
+        if has_depth {
+            self.lay_over(block, shown, color)
+        } else {
+            self.lay_under(block, shown, color)
+        }
+    }
+
+    #[inline(always)]
+    fn lay_under<S: Simd>(&mut self, block: [u32; 2], shown: mask32x16<S>, color: Rgba<S>) {
         let (simd, lanes) = (color[0].simd, &mut self.colors[index(block)]);
         let alpha = f32x16::load_array_ref(simd, &lanes[3].0);
         let seen = shown.select(1.0 - alpha, f32x16::splat(simd, 0.0));
@@ -96,14 +106,8 @@ impl Canvas {
         self.done[(block[1] % TILE[1]) as usize] |= u64::from(is_done) << (block[0] % TILE[0]);
     }
 
-    /// Lays premultiplied `color` over the `shown` pixels of a block.
     #[inline(always)]
-    pub(crate) fn lay_over<S: Simd>(
-        &mut self,
-        block: [u32; 2],
-        shown: mask32x16<S>,
-        mut color: Rgba<S>,
-    ) {
+    fn lay_over<S: Simd>(&mut self, block: [u32; 2], shown: mask32x16<S>, mut color: Rgba<S>) {
         // The colour is masked and not the store, since AMD's masked AVX2 stores are very slow.
         let zero = f32x16::splat(color[0].simd, 0.0);
         for channel in &mut color {

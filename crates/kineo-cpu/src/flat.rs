@@ -175,11 +175,7 @@ impl Flat {
                         color[channel] = color[3].mul_add(fog[channel], color[channel]);
                     }
                 }
-                if DEPTH && stage.has_depth {
-                    canvas.lay_over(block, shown, color);
-                } else {
-                    canvas.lay_under(block, shown, color);
-                }
+                canvas.blend(block, shown, color, DEPTH && stage.has_depth);
             },
         );
     }

@@ -90,12 +90,14 @@ impl Projected {
                 if let Some(sample) =
                     Self::sample(look, playing, stage.is_linear, shown, place, footprint)
                 {
-                    let color = self.shade(stage, look, sample, depth);
-                    if stage.has_depth {
-                        canvas.lay_over(block, shown, color);
-                    } else {
-                        canvas.lay_under(block, shown, color);
-                    }
+                    // On the horizon, where nothing shows, depth is infinite.
+                    let depth = shown.select(depth, f32x16::splat(simd, 0.0));
+                    canvas.blend(
+                        block,
+                        shown,
+                        self.shade(stage, look, sample, depth),
+                        stage.has_depth,
+                    );
                 }
             },
         );
