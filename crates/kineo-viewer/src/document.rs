@@ -29,7 +29,7 @@ pub(crate) struct Edits {
 pub struct Document {
     pub(crate) paths: Vec<PathBuf>,
     /// As it was opened, but for a clip.
-    pub(crate) options: Options,
+    options: Options,
     pub(crate) loaded: Option<Arc<Loaded>>,
     /// The last flipbook that was good, and the small copy of its sheet.
     pub(crate) built: Option<(Arc<Built>, TextureHandle)>,
@@ -121,6 +121,19 @@ impl Document {
         self.flipbook()?.clip(self.clip_name()).ok()
     }
 
+    /// As it was opened, with the edits to a material's properties.
+    pub(crate) fn options(&self) -> Options {
+        Options { properties: self.edits.properties.clone(), ..self.options.clone() }
+    }
+
+    /// `spec` with the clip that plays as its main one.
+    pub(crate) fn as_played(&self, spec: FlipbookSpec) -> kineo::Result<FlipbookSpec> {
+        match self.clip_name() {
+            Some(name) => spec.playing(name),
+            None => Ok(spec),
+        }
+    }
+
     /// The keys before the edits.
     pub(crate) fn base(&self) -> Option<&FlipbookSpec> {
         Some(&self.loaded.as_ref()?.flipbook()?.spec)
@@ -207,8 +220,8 @@ impl Document {
         {
             self.history.add_undo(&self.edits);
         }
-        let options = Options { properties: self.edits.properties.clone(), ..self.options.clone() };
-        let wish = Wish { options, changes: self.edits.changes.clone(), lens: self.lens };
+        let wish =
+            Wish { options: self.options(), changes: self.edits.changes.clone(), lens: self.lens };
         if wish != self.wish {
             self.progress.0 += 1;
             _ = self.loader.wishes.send((self.progress.0, wish.clone()));
@@ -217,10 +230,14 @@ impl Document {
     }
 
     pub(crate) fn undo(&mut self) {
-        self.history.undo(&self.edits).cloned().into_iter().for_each(|edits| self.edits = edits);
+        if let Some(edits) = self.history.undo(&self.edits) {
+            self.edits = edits.clone();
+        }
     }
 
     pub(crate) fn redo(&mut self) {
-        self.history.redo(&self.edits).cloned().into_iter().for_each(|edits| self.edits = edits);
+        if let Some(edits) = self.history.redo(&self.edits) {
+            self.edits = edits.clone();
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! A flipbook as one of its channels or mip levels, and a small copy of its sheet for the panels.
 
+use std::sync::Arc;
+
 use eframe::egui::{Color32, ColorImage};
 use kineo::tools::{self, Enlarge, Texels};
 use kineo::{Alpha, Blend, Color, Filter, Flipbook, Grid, Image, Material, Result, Sheet, Size};
@@ -18,27 +20,23 @@ pub(crate) struct Lens {
 }
 
 impl Lens {
-    pub(crate) fn sheet(self, flipbook: &Flipbook) -> Result<Sheet> {
+    /// The flipbook's own sheet, if this lens leaves it as it is.
+    pub(crate) fn sheet(self, flipbook: &Flipbook) -> Result<Arc<Sheet>> {
         let own = flipbook.sheet();
         let sheet = match self.level.min(own.mip_levels() - 1) {
-            0 => Sheet::clone(own),
-            level => at_level(flipbook, level)?,
+            0 => Arc::clone(own),
+            level => at_level(flipbook, level)?.into(),
         };
         let Some(channel) = self.channel else { return Ok(sheet) };
         let mut image = sheet.image().clone();
-        image
-            .pixels_mut()
-            .iter_mut()
-            .for_each(|it| *it = [it[channel], it[channel], it[channel], 255]);
-        Sheet::new(image, sheet.grid())
+        for texel in image.pixels_mut() {
+            *texel = [texel[channel], texel[channel], texel[channel], 255];
+        }
+        Ok(Sheet::new(image, sheet.grid())?.into())
     }
 
     /// `flipbook`, playing the `sheet` that this lens made of its own.
-    pub(crate) fn flipbook(
-        self,
-        flipbook: &Flipbook,
-        sheet: std::sync::Arc<Sheet>,
-    ) -> Result<Flipbook> {
+    pub(crate) fn flipbook(self, flipbook: &Flipbook, sheet: Arc<Sheet>) -> Result<Flipbook> {
         let mut material = *flipbook.material();
         if self.channel.is_some() {
             material = Material { tint: Color::WHITE, blend: Blend::Alpha, ..material };

@@ -179,10 +179,7 @@ impl Worker {
         let (sheet, preview): (Arc<Sheet>, _) = match reusable {
             Some((_, built)) => (Arc::clone(built.seen.sheet()), Arc::clone(&built.preview)),
             None => {
-                let sheet = match *lens == Lens::default() {
-                    true => Arc::clone(opened.flipbook.sheet()),
-                    false => lens.sheet(&opened.flipbook)?.into(),
-                };
+                let sheet = lens.sheet(&opened.flipbook)?;
                 (Arc::clone(&sheet), lens::preview(&sheet).into())
             }
         };

@@ -62,11 +62,12 @@ fn go_to(cell: u32, document: &mut Document, transport: &mut Transport) {
 }
 
 fn likely_grids(ui: &mut Ui, document: &mut Document) {
-    let (Some(loaded), Some(spec)) = (document.loaded.clone(), document.spec()) else { return };
+    let Some(loaded) = document.loaded.clone() else { return };
     let Some(choice) = loaded.flipbook().map(|opened| &opened.grid).filter(|it| !it.confident)
     else {
         return;
     };
+    let Some(spec) = document.spec() else { return };
     ui.horizontal_wrapped(|ui| {
         ui.label(RichText::new("Which grid?").color(theme::ACCENT));
         for guess in &choice.likely {

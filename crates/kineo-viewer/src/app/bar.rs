@@ -8,19 +8,6 @@ use crate::theme;
 
 impl Viewer {
     pub(super) fn bar(&mut self, ui: &mut Ui, mode: Mode, is_scene: bool) {
-        let command =
-            |ui: &mut Ui, name: &str, is_enabled: bool, modifiers: Modifiers, key: Key| {
-                let shortcut = egui::KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key);
-                let button = ui
-                    .add_enabled(is_enabled, Button::new(name))
-                    .on_hover_text(ui.ctx().format_shortcut(&shortcut));
-                // A text field has an undo of its own.
-                let is_free = key != Key::Z || !ui.ctx().egui_wants_keyboard_input();
-                let is_typed = ui.input(|it| it.modifiers.shift == modifiers.shift)
-                    && is_free
-                    && ui.input_mut(|it| it.consume_shortcut(&shortcut));
-                button.clicked() || is_enabled && is_typed
-            };
         ui.add_space(3.0);
         ui.horizontal(|ui| {
             let document = &mut self.document;
@@ -102,4 +89,18 @@ impl Viewer {
             });
         });
     }
+}
+
+/// A button with a shortcut. Returns whether either was used.
+fn command(ui: &mut Ui, name: &str, is_enabled: bool, modifiers: Modifiers, key: Key) -> bool {
+    let shortcut = egui::KeyboardShortcut::new(Modifiers::COMMAND | modifiers, key);
+    let button = ui
+        .add_enabled(is_enabled, Button::new(name))
+        .on_hover_text(ui.ctx().format_shortcut(&shortcut));
+    // A text field has an undo of its own.
+    let is_free = key != Key::Z || !ui.ctx().egui_wants_keyboard_input();
+    let is_typed = ui.input(|it| it.modifiers.shift == modifiers.shift)
+        && is_free
+        && ui.input_mut(|it| it.consume_shortcut(&shortcut));
+    button.clicked() || is_enabled && is_typed
 }

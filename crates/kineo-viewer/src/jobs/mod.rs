@@ -10,7 +10,6 @@ use eframe::egui::{
 };
 use kineo::Input;
 use kineo::edit;
-use kineo::file::FlipbookSpec;
 use kineo::read::{Content, Options, Part};
 
 use crate::document::Document;
@@ -137,9 +136,7 @@ fn input(document: &Document) -> kineo::Result<Input> {
     let (Some((built, _)), Some(spec)) = (&document.built, document.spec()) else {
         return Ok(loaded.input.clone());
     };
-    let mut opened = built
-        .opened
-        .with_keys(document.clip_name().into_iter().try_fold(spec, FlipbookSpec::playing)?)?;
+    let mut opened = built.opened.with_keys(document.as_played(spec)?)?;
     opened.grid.confident |= document.edits.has_chosen_grid;
     let Input { path, files, .. } = &loaded.input;
     let files = files.iter().chain(&opened.spec.motion.sheet).cloned().collect();
@@ -148,17 +145,16 @@ fn input(document: &Document) -> kineo::Result<Input> {
 
 /// The options that come nearest to the edits, and whether they give them all.
 fn options(document: &Document) -> (Options, bool) {
-    let mut options =
-        Options { properties: document.edits.properties.clone(), ..document.options.clone() };
+    let mut options = document.options();
     let (Some(base), Some(spec)) = (document.base(), document.spec()) else {
         return (options, true);
     };
-    let clip = document.clip_name();
-    let playing = |spec: FlipbookSpec| clip.into_iter().try_fold(spec, FlipbookSpec::playing);
-    let (Ok(mut base), Ok(mut wanted)) = (playing(base.clone()), playing(spec)) else {
+    let (Ok(mut base), Ok(mut wanted)) =
+        (document.as_played(base.clone()), document.as_played(spec))
+    else {
         return (options, false);
     };
-    if let Some(name) = clip {
+    if let Some(name) = document.clip_name() {
         (base.clips, wanted.clips, options.part) =
             (Vec::new(), Vec::new(), Some(Part::Clip(name.to_owned())));
     }

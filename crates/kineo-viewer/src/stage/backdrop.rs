@@ -88,7 +88,7 @@ impl Backdrop {
         let whole = [view.size.width as f32, view.size.height as f32];
         let (flipbook, size) = match (self.kind, &self.image) {
             (Kind::Checker, _) => {
-                (self.checker(whole.map(|side| side / (2.0 * square)), Color::WHITE)?, whole)
+                (self.checker(whole.map(|side| side / (2.0 * square)), [0.5; 2])?, whole)
             }
             (Kind::Image, Some(Ok(image))) => {
                 let own = image.sheet().exact_cell_size();
@@ -101,10 +101,10 @@ impl Backdrop {
         Ok(scene)
     }
 
-    pub(super) fn checker(&self, tiling: [f32; 2], tint: Color) -> Result<Flipbook> {
+    pub(super) fn checker(&self, tiling: [f32; 2], pivot: [f32; 2]) -> Result<Flipbook> {
         still(
             self.checker.clone(),
-            Material { tiling, tint, filter: Filter::Nearest, ..Material::default() },
+            Material { tiling, pivot, filter: Filter::Nearest, ..Material::default() },
         )
     }
 }

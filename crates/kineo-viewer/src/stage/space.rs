@@ -108,13 +108,7 @@ fn avenue_of(flipbook: &Flipbook, clip: Option<&str>, floor: &Backdrop) -> Resul
         ..View::new(Size::new(1, 1), camera)
     })?;
     // Its pivot is far off, so that it is sorted behind all that stands on it.
-    let ground = floor.checker([12.0; 2], Color::WHITE)?;
-    let look = kineo::Material { pivot: [0.5, 20.0], ..*ground.material() };
-    let ground = scene.add_flipbook(Flipbook::new(
-        ground.sheet().clone(),
-        look,
-        ground.main_clip().clone(),
-    )?);
+    let ground = scene.add_flipbook(floor.checker([12.0; 2], [0.5, 20.0])?);
     scene.add(Sprite {
         rotation: [-90.0, 0.0, 0.0],
         ..Sprite::new(ground, [0.0, 0.0, -19.5 * 36.0 - 6.0], [36.0; 2])
