@@ -110,7 +110,7 @@ pub(crate) fn texels_of(image: &Image) -> Result<kineo_core::Image, Error> {
         .as_ref()
         .ok_or_else(|| unusable("it isn't kept in the main world".to_owned()))?;
     // A 16-bit channel's high byte is its second.
-    let texels: Vec<[u8; 4]> = match format.remove_srgb_suffix() {
+    let mut texels: Vec<[u8; 4]> = match format.remove_srgb_suffix() {
         TextureFormat::Rgba8Unorm => data.as_chunks().0.to_vec(),
         TextureFormat::Rgba16Unorm => {
             data.as_chunks().0.iter().map(|&[_, r, _, g, _, b, _, a]| [r, g, b, a]).collect()
@@ -124,5 +124,6 @@ pub(crate) fn texels_of(image: &Image) -> Result<kineo_core::Image, Error> {
         _ => return Err(unusable(format!("it is {format:?}; save it as a PNG"))),
     };
     // Any mip levels of its own follow the first.
-    kineo_core::Image::new(size, texels[..size.area().min(texels.len())].as_flattened().to_vec())
+    texels.truncate(size.area());
+    kineo_core::Image::new(size, texels.into_flattened())
 }

@@ -160,6 +160,14 @@ impl Material2d for FlipbookMaterial {
     }
 }
 
+/// Gives `entity` a mesh of either kind.
+pub(crate) fn attach_mesh(entity: &mut EntityCommands, mesh: Handle<Mesh>, is_3d: bool) {
+    match is_3d {
+        true => entity.try_insert(Mesh3d(mesh)),
+        false => entity.try_insert(Mesh2d(mesh)),
+    };
+}
+
 /// Gives `entity` the material for its kind of mesh.
 pub(crate) fn attach(entity: &mut EntityCommands, material: Handle<FlipbookMaterial>, is_3d: bool) {
     match is_3d {

@@ -228,11 +228,7 @@ pub(crate) fn update(
         if quad.is_some() || !is_3d && flat_mesh.is_none_or(|mesh| Some(mesh.id()) == seat.quad) {
             let mesh = entry.quad(quad.map(|quad| quad.height), &mut hand.meshes);
             if seat.quad.replace(mesh.id()) != Some(mesh.id()) {
-                _ = if is_3d {
-                    entity.try_insert(Mesh3d(mesh))
-                } else {
-                    entity.try_insert(Mesh2d(mesh))
-                };
+                material::attach_mesh(&mut entity, mesh, is_3d);
             }
         }
         let wanted = (entry.material.id(), is_3d);

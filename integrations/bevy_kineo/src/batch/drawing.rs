@@ -50,12 +50,7 @@ pub(crate) fn update(
             batch.schedule.reserve((SCHEDULE_HEAD + capacity).next_multiple_of(2));
             (0..capacity)
                 .for_each(|quad| batch.schedule.set(SCHEDULE_HEAD + quad, quad as u32 + 1));
-            let mesh = meshes.add(quads(capacity as u32));
-            _ = if batch.is_3d {
-                entity.try_insert(Mesh3d(mesh))
-            } else {
-                entity.try_insert(Mesh2d(mesh))
-            };
+            material::attach_mesh(&mut entity, meshes.add(quads(capacity as u32)), batch.is_3d);
             batch.sorted_for = None;
         }
         library::set_time(&mut batch.schedule, now);
