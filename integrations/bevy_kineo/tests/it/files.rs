@@ -25,7 +25,7 @@ fn a_bad_file_names_itself_and_its_line() {
 
 #[test]
 fn a_saved_file_plays_at_once_even_with_fewer_frames_and_clips() {
-    let mut game = Game::new(false);
+    let mut game = Game::watching();
     let handle = game.load("hero", "[clips.run]\ncells = ['8-15']");
     game.world().spawn((FlipbookPlayer::new(handle.clone()).with_clip("run"), FlipbookEvents));
     game.pass(0.25);

@@ -34,6 +34,15 @@ pub(crate) struct Game {
 impl Game {
     /// A 3D game has Kineo's default camera.
     pub(crate) fn new(is_3d: bool) -> Self {
+        Self::start(is_3d, false)
+    }
+
+    /// A 2D game that reloads its files. It may do so at any moment after one is written.
+    pub(crate) fn watching() -> Self {
+        Self::start(false, true)
+    }
+
+    fn start(is_3d: bool, watches: bool) -> Self {
         let folder = tempfile::tempdir().unwrap();
         std::fs::write(folder.path().join("balls #1.png"), BALLS).unwrap();
         let file_path = folder.path().to_str().unwrap().to_owned();
@@ -44,7 +53,7 @@ impl Game {
                 ..default()
             })
             .set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() })
-            .set(AssetPlugin { file_path, watch_for_changes_override: Some(true), ..default() })
+            .set(AssetPlugin { file_path, watch_for_changes_override: Some(watches), ..default() })
             .disable::<bevy::winit::WinitPlugin>()
             .disable::<PipelinedRenderingPlugin>();
         let mut app = App::new();
